@@ -26,8 +26,8 @@ struct Philox {
     std::uint32_t keyLow = lowWord(key);
     std::uint32_t keyHigh = highWord(key);
     for (int round = 0; round < rounds; ++round) {
-      const std::uint64_t productA = std::uint64_t{x.a} * multiplierA;
-      const std::uint64_t productC = std::uint64_t{x.c} * multiplierC;
+      const std::uint64_t productA = fullProduct(x.a, multiplierA);
+      const std::uint64_t productC = fullProduct(x.c, multiplierC);
       x = {highWord(productC) ^ x.b ^ keyLow, lowWord(productC), highWord(productA) ^ x.d ^ keyHigh, lowWord(productA)};
       keyLow += keyStepLow;
       keyHigh += keyStepHigh;

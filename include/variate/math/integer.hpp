@@ -18,10 +18,16 @@ VARIATE_HD constexpr std::uint64_t joinWords(std::uint32_t low, std::uint32_t hi
   return std::uint64_t{high} << 32 | low;
 }
 
-/// The high half of a full product.
-VARIATE_HD inline std::uint32_t multiplyHigh(std::uint32_t a, std::uint32_t b) {
-  return highWord(std::uint64_t{a} * b);
+VARIATE_HD constexpr std::uint64_t fullProduct(std::uint32_t a, std::uint32_t b) {
+#ifdef __CUDA_ARCH__
+  // nvcc makes one instruction of these halves, and two of a 64-bit product with a constant.
+  if (!__builtin_is_constant_evaluated()) return joinWords(a * b, __umulhi(a, b));
+#endif
+  return std::uint64_t{a} * b;
 }
+
+/// The high half of a full product.
+VARIATE_HD inline std::uint32_t multiplyHigh(std::uint32_t a, std::uint32_t b) { return highWord(fullProduct(a, b)); }
 VARIATE_HD inline std::uint64_t multiplyHigh(std::uint64_t a, std::uint64_t b) {
 #ifdef __CUDA_ARCH__
   return __umul64hi(a, b);

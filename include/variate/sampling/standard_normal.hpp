@@ -65,7 +65,7 @@ class StandardNormal {
     const double minusInverse = -1 / edge;
     for (;;) {
       retries.startBlock();
-      const double excess = quickLog(fineUnit(retries)) * minusInverse;
+      const double excess = fma(quickLog(fineUnit(retries)), minusInverse, 0.0);
       if (fineUnit(retries) < exp(-0.5 * excess * excess)) return edge + excess;
     }
   }
