@@ -19,6 +19,8 @@ struct RowPlan {
   Shape samples;
   /// The elements in a row of parameters.
   std::size_t classes;
+  /// Whether a refusal after the values are drawn would still leave the engine, and host memory, as they were.
+  bool mayRefuseLate = false;
   /// What all the values share, in the backend's memory, if the law has prepared anything.
   void* table = nullptr;
   /// The fill of a scalar law that gives each element its first form, and that law's parameters.

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 #include "core/executor.hpp"
 #include "cpu/instruction_set.hpp"
@@ -20,6 +21,7 @@ namespace variate::detail::cpu {
 class Team {
  public:
   static constexpr std::uint32_t width = 16;
+  static constexpr bool isCheckedFirst = true;
 
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the lanes write their shared arrays before they read them
   explicit Team(std::uint32_t lanes) : lanes_(lanes) {}
@@ -30,6 +32,13 @@ class Team {
   static void each(std::size_t count, Step step) {
     for (std::size_t i = 0; i < count; ++i) step(i);
   }
+
+  template <class T, class Change>
+  static void update(std::size_t count, T* values, Change change) {
+    for (std::size_t i = 0; i < count; ++i) values[i] = change(values[i]);
+  }
+
+  static void wait() {}
 
   template <class T, class At, class Combine>
   static T reduce(std::size_t count, T identity, At at, Combine combine) {
@@ -49,6 +58,8 @@ class Team {
   WideUnsigned* sums() { return sums_.data(); }
   std::int64_t* counts() { return counts_.data(); }
   double* reals() { return reals_.data(); }
+  std::uint32_t* bounds() { return bounds_.data(); }
+  std::uint16_t* tallies() { return tallies_.data(); }
 
   template <class T>
   static void increment(T& count) {
@@ -89,14 +100,13 @@ class Team {
   std::array<WideUnsigned, mostLanes> sums_;
   std::array<std::int64_t, mostLanes> counts_;
   std::array<double, std::size_t{mostLanes} * realsPerLane> reals_;
+  std::array<std::uint32_t, std::size_t{mostLanes} * realsPerLane> bounds_;
+  std::array<std::uint16_t, std::size_t{mostLanes} * talliesPerLane> tallies_;
 };
 
 class RowBackend {
  public:
-  /// Small enough for a part's words and values to stay in the first-level cache.
-  static constexpr std::size_t batch = 2048;
   static constexpr std::size_t worthWaiting = 256;
-  static constexpr std::size_t enoughTeams = 1;
 
   explicit RowBackend(Executor& executor)
       : executor_(executor), set_(executor.instructionSet()), threads_(executor.threads()) {}
@@ -106,7 +116,7 @@ class RowBackend {
   void forParts(const Job& job, Run run) {
     // The executor has already shared the fill among the threads.
     threads_ = 1;
-    alignas(64) std::uint32_t words[2 * batch];
+    alignas(64) std::uint32_t words[mostWords];
     forEachBatch(job, std::size(words), job.plan->wordsPerValue, [&](Job part) {
       if (part.words.buffer == nullptr && part.wordCount() <= std::size(words)) {
         philoxWords(set_, part.words.seed, part.words.stream, part.words.position, {words, part.wordCount()});
@@ -115,6 +125,16 @@ class RowBackend {
       run(part);
     });
   }
+
+  /// A part is already small enough.
+  template <class Use>
+  static void forBatches(const Job& job, Use use) {
+    use(job);
+  }
+
+  static std::uint64_t runLength(std::uint64_t count, std::uint32_t /*lanes*/) { return count; }
+
+  static bool leavesToHost(Plan& /*plan*/, std::size_t /*which*/, std::size_t /*tableBytes*/) { return false; }
 
   template <class Work>
   void forTeams(std::uint64_t count, std::uint32_t lanes, const Work& work) {
@@ -129,6 +149,14 @@ class RowBackend {
     const std::uint64_t grain = 32 * mostLanes / lanes;
     verdict_ = std::min(verdict_, threads_ == 1 ? onRange(0, count) : leastOverRanges(count, grain, threads_, onRange));
   }
+
+  template <class T, class Work>
+  void changeRows(const Job& job, T* out, const Work& work) {
+    const std::size_t length = job.plan->valueLength;
+    forTeams(job.count, lanesFor(length), InPlace<T, Work>{work, out, length});
+  }
+
+  static void listen() {}
 
   template <class Work>
   void test(std::uint64_t count, std::uint32_t lanes, const Work& work) {
@@ -150,12 +178,28 @@ class RowBackend {
   template <class Table>
   void lookUp(const Job& job, const Table& table) const {
     withCountType(job.plan->type, [&]<class T>(T /*zero*/) {
-      runScalar(set_, [table, job] {
-        for (std::uint64_t i = 0; i < job.count; ++i) {
-          static_cast<T*>(job.out)[i] = static_cast<T>(table.classOf(job.words.buffer[i], table.quick, job.words, i));
+      T* const out = static_cast<T*>(job.out);
+      std::uint32_t stands[mostWords];
+      std::uint32_t failed[mostWords];
+      runVectorised(set_, [&stands, table, out, words = job.words.buffer, count = job.count] {
+#ifndef __clang__
+#pragma omp simd
+#endif
+        for (std::size_t i = 0; i < count; ++i) {
+          const Attempt<std::int32_t> attempt = table.first(words[i], table.quick);
+          out[i] = static_cast<T>(attempt.value);
+          stands[i] = attempt.stands ? 1 : 0;
         }
       });
+      for (const std::uint32_t i : std::span(failed, findZeros(set_, {stands, job.count}, failed))) {
+        out[i] = static_cast<T>(table.finish(job.words.buffer[i], table.quick, job.words, i));
+      }
     });
+  }
+
+  template <class Product>
+  void multiply(std::uint64_t rows, const Product& product) {
+    forTeams(rows, 1, product);
   }
 
   /// Fills rows with the first numbers of random orders of those below n.
@@ -167,6 +211,9 @@ class RowBackend {
   void race(const Job& job) { chooseByRace(set_, job, work(bytesToRace(job.plan->rows->classes))); }
 
  private:
+  /// Few enough for a part's words and values to stay in the first-level cache.
+  static constexpr std::size_t mostWords = 4096;
+
   Executor& executor_;
   InstructionSet set_;
   int threads_;

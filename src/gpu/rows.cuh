@@ -2,13 +2,19 @@
 // rows/row.hpp says what each call does.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "core/executor.hpp"
+#include "cpu/cpu_executor.hpp"
 #include "gpu/permutations.hpp"
+#include "gpu/product.cuh"
 #include "gpu/runtime.hpp"
 #include "rows/row.hpp"
 
@@ -17,6 +23,7 @@ namespace variate::detail::gpu {
 class Team {
  public:
   static constexpr std::uint32_t width = 1;
+  static constexpr bool isCheckedFirst = false;
 
   __device__ Team(std::uint32_t lanes, std::uint64_t* verdict)
       : lanes_(lanes),
@@ -32,15 +39,48 @@ class Team {
     wait();
   }
 
+  /// It starts from the end, which is the likeliest to be still in the cache.
+  template <class T, class Change>
+  __device__ void update(std::uint32_t count, T* values, Change change) const {
+    constexpr std::uint32_t inFlight = 8;
+    const std::uint32_t inRuns = count & (0 - inFlight * lanes_);
+    for (std::uint32_t i = inRuns + lane_; i < count; i += lanes_) values[i] = change(values[i]);
+    for (std::uint32_t end = inRuns; end > 0; end -= inFlight * lanes_) {
+      T* const run = values + (end - inFlight * lanes_ + lane_);
+      T read[inFlight];
+      for (std::uint32_t j = 0; j < inFlight; ++j) read[j] = run[j * lanes_];
+      for (std::uint32_t j = 0; j < inFlight; ++j) run[j * lanes_] = change(read[j]);
+    }
+    wait();
+  }
+
+  __device__ void wait() const {
+    if (lanes_ > warp) {
+      __syncthreads();
+    } else if (lanes_ > 1) {
+      __syncwarp(mask_);
+    }
+  }
+
   template <class T, class At, class Combine>
   __device__ T reduce(std::uint32_t count, T identity, At at, Combine combine) const {
     T partial = identity;
-    for (std::uint32_t i = lane_; i < count; i += inFlight * lanes_) {
-      T read[inFlight];
+    std::uint32_t i = lane_;
+    // A lane starts several loads before it waits for one.
+    const auto takeRuns = [&]<std::uint32_t Length>() {
+#pragma unroll 1
+      for (; i + (Length - 1) * lanes_ < count; i += Length * lanes_) {
+        T read[Length];
 #pragma unroll
-      for (std::uint32_t j = 0; j < inFlight; ++j) read[j] = i + j * lanes_ < count ? at(i + j * lanes_) : identity;
-      for (const T value : read) partial = combine(partial, value);
+        for (std::uint32_t j = 0; j < Length; ++j) read[j] = at(i + j * lanes_);
+        for (const T value : read) partial = combine(partial, value);
+      }
+    };
+    if constexpr (Real<T>) {
+      takeRuns.template operator()<8>();
+      takeRuns.template operator()<3>();
     }
+    takeRuns.template operator()<1>();
     if (lanes_ > warp) partial = foldWarps(partial, combine);
     for (std::uint32_t half = min(lanes_, +warp) / 2; half > 0; half /= 2) {
       partial = combine(partial, exchange(partial, half));
@@ -56,11 +96,24 @@ class Team {
     __shared__ std::int64_t all[mostLanes];
     return all + (threadIdx.x - lane_);
   }
-  [[nodiscard]] __device__ double* reals() const {
-    __shared__ double all[mostLanes * realsPerLane];
+  [[nodiscard]] __device__ std::uint32_t* bounds() const {
+    __shared__ std::uint32_t all[mostLanes * realsPerLane];
     return all + std::size_t{threadIdx.x - lane_} * realsPerLane;
   }
+  [[nodiscard]] __device__ std::uint16_t* tallies() const {
+    alignas(double) __shared__ std::uint16_t all[mostLanes * talliesPerLane];
+    return all + std::size_t{threadIdx.x - lane_} * talliesPerLane;
+  }
+  [[nodiscard]] __device__ double* reals() const {
+    static_assert(realsPerLane * sizeof(double) <= talliesPerLane * sizeof(std::uint16_t));
+    return reinterpret_cast<double*>(tallies());
+  }
 
+  /// Atomics take a pair of tallies at once.
+  __device__ static void increment(std::uint16_t& tally) {
+    const auto odd = static_cast<std::uint32_t>(__cvta_generic_to_shared(&tally)) / 2 % 2;
+    atomicAdd(reinterpret_cast<std::uint32_t*>(&tally - odd), 1U << 16 * odd);
+  }
   template <class T>
   __device__ static void increment(T& count) {
     using Atomic = std::conditional_t<std::same_as<T, std::int64_t>, unsigned long long, T>;
@@ -68,21 +121,11 @@ class Team {
   }
 
   __device__ void report(std::uint64_t number) const {
-    atomicMin(reinterpret_cast<unsigned long long*>(verdict_), number);
+    if (verdict_ != nullptr && number < *verdict_) atomicMin(reinterpret_cast<unsigned long long*>(verdict_), number);
   }
 
  private:
   static constexpr std::uint32_t warp = 32;
-  /// The loads that a lane starts before it waits for one.
-  static constexpr std::uint32_t inFlight = 4;
-
-  __device__ void wait() const {
-    if (lanes_ > warp) {
-      __syncthreads();
-    } else if (lanes_ > 1) {
-      __syncwarp(mask_);
-    }
-  }
 
   template <class T>
   __device__ T exchange(T value, std::uint32_t distance) const {
@@ -112,8 +155,14 @@ class Team {
   std::uint64_t* verdict_;
 };
 
+inline constexpr unsigned residentTeamBlocks = 4;
+
+/// Work for one team may take all the registers, and so have more loads under way.
 template <class Work>
-__global__ void __launch_bounds__(mostLanes, 4)
+concept RunsAlone = Work::runsAlone;
+
+template <class Work>
+__global__ void __launch_bounds__(mostLanes, RunsAlone<Work> ? 1 : residentTeamBlocks)
     runTeams(const __grid_constant__ Work work, std::uint64_t count, std::uint32_t lanes, std::uint64_t* verdict) {
   Team team(lanes, verdict);
   const int shift = __ffs(static_cast<int>(lanes)) - 1;
@@ -122,6 +171,49 @@ __global__ void __launch_bounds__(mostLanes, 4)
        item += teams) {
     work(team, item);
   }
+}
+
+/// Short rows in shared memory. Each starts an odd number of elements after the last, which spreads them over the
+/// banks.
+struct ShortRows {
+  static constexpr std::uint32_t longest = 16;
+  static constexpr std::uint32_t room = mostLanes * (longest + 1);
+  static_assert(lanesFor(longest + 1) > 1);
+
+  explicit ShortRows(std::uint32_t elements)
+      : length(elements), pitch(length | 1), padding(length == pitch ? 0 : (1 << 20) / length + 1) {}
+
+  [[nodiscard]] __device__ std::uint32_t placeOf(std::uint32_t element) const {
+    return element + (element * padding >> 20);
+  }
+
+  std::uint32_t length;
+  std::uint32_t pitch;
+  /// For each element, in units of 2^-20.
+  std::uint32_t padding;
+};
+
+/// Each thread changes a few short rows in shared memory, so that a warp reads and writes neighbouring elements.
+template <class T, class Work>
+__global__ void __launch_bounds__(mostLanes, residentTeamBlocks)
+    changeShortRows(const __grid_constant__ Work work, T* out, std::uint64_t count, ShortRows layout,
+                    std::uint32_t together, std::uint64_t* verdict) {
+  __shared__ T copy[ShortRows::room];
+  const std::uint64_t first = std::uint64_t{blockIdx.x} * together;
+  const auto rows = static_cast<std::uint32_t>(min<std::uint64_t>(count - first, together));
+  const std::uint32_t elements = rows * layout.length;
+  T* const own = out + first * layout.length;
+  for (std::uint32_t i = threadIdx.x; i < elements; i += mostLanes) {
+    __pipeline_memcpy_async(copy + layout.placeOf(i), own + i, sizeof(T));
+  }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+  Team team(1, verdict);
+  for (std::uint32_t row = threadIdx.x; row < rows; row += mostLanes)
+    work(team, first + row, copy + row * layout.pitch);
+  __syncthreads();
+  for (std::uint32_t i = threadIdx.x; i < elements; i += mostLanes) own[i] = copy[layout.placeOf(i)];
 }
 
 inline constexpr unsigned lookUpThreads = 512;
@@ -138,9 +230,7 @@ __global__ void __launch_bounds__(lookUpThreads)
   struct alignas(16) Four {
     T values[4];
   };
-  const auto classOf = [&](std::uint32_t word, std::uint64_t i) {
-    return static_cast<T>(table.classOf(word, Small ? copy : table.quick, words, i));
-  };
+  const std::uint32_t* const quick = Small ? copy : table.quick;
   const std::uint64_t thread = std::uint64_t{blockIdx.x} * lookUpThreads + threadIdx.x;
   const std::uint64_t threads = std::uint64_t{gridDim.x} * lookUpThreads;
 
@@ -149,13 +239,24 @@ __global__ void __launch_bounds__(lookUpThreads)
   const std::uint64_t blocks = (count - head) / 4;
   for (std::uint64_t loose = thread; loose < count - 4 * blocks; loose += threads) {
     const std::uint64_t i = loose < head ? loose : loose + 4 * blocks;
-    out[i] = classOf(wordAt(words, i), i);
+    out[i] = static_cast<T>(table.finish(wordAt(words, i), quick, words, i));
   }
   const bool aligned = reinterpret_cast<std::uintptr_t>(out + head) % alignof(Four) == 0;
   for (std::uint64_t block = thread; block < blocks; block += threads) {
     const std::uint64_t i = head + 4 * block;
     const auto [a, b, c, d] = Philox::block(words.seed, (words.position + head) / 4 + block, words.stream);
-    const Four four{{classOf(a, i), classOf(b, i + 1), classOf(c, i + 2), classOf(d, i + 3)}};
+    const std::uint32_t own[] = {a, b, c, d};
+    Attempt<std::int32_t> attempts[4];
+    for (int k = 0; k < 4; ++k) attempts[k] = table.first(own[k], quick);
+    if (!allOf(attempts[0].stands, attempts[1].stands, attempts[2].stands, attempts[3].stands)) [[unlikely]] {
+#pragma unroll
+      for (int k = 0; k < 4; ++k) {
+        if (!attempts[k].stands)
+          attempts[k].value = static_cast<std::int32_t>(table.finish(own[k], quick, words, i + k));
+      }
+    }
+    Four four;
+    for (int k = 0; k < 4; ++k) four.values[k] = static_cast<T>(attempts[k].value);
     if (aligned) {
       *reinterpret_cast<Four*>(out + i) = four;
     } else {
@@ -166,15 +267,41 @@ __global__ void __launch_bounds__(lookUpThreads)
 
 class RowBackend {
  public:
-  static constexpr std::size_t batch = std::size_t{1} << 22;
   static constexpr std::size_t worthWaiting = std::size_t{1} << 23;
-  static constexpr std::size_t enoughTeams = std::size_t{1} << 12;
 
   explicit RowBackend(Executor& executor) : executor_(executor), stream_(executor.gpu().value().stream) {}
 
   template <class Run>
   static void forParts(const Job& job, Run run) {
     run(job);
+  }
+
+  /// Batches small enough for the L2 cache lose more between kernels than they gain.
+  template <class Use>
+  static void forBatches(const Job& job, Use use) {
+    forEachBatch(job, std::size_t{128} << 20, job.plan->valueBytes, use);
+  }
+
+  /// The GPU holds a wave of teams at a time, and the last wave should be full too.
+  [[nodiscard]] std::uint64_t runLength(std::uint64_t count, std::uint32_t lanes) const {
+    constexpr std::uint64_t longest = 16;
+    const std::uint64_t wave = std::uint64_t{mostLanes} / lanes * residentTeamBlocks * processors();
+    const std::uint64_t waves = (count - 1) / (wave * longest) + 1;
+    return (count - 1) / (wave * waves) + 1;
+  }
+
+  bool leavesToHost(Plan& plan, std::size_t which, std::size_t tableBytes) {
+    const void*& data = plan.operands.value().of[which].data;
+    if (data == plan.parameters[which].data()) return false;
+    const void* const uploaded = std::exchange(data, plan.parameters[which].data());
+    CpuExecutor host({InstructionSet::Best, 1});
+    plan.law.code->rows->cpu.prepare(plan, host);
+    data = uploaded;
+    if (tableBytes > 0) {
+      const void* const made = std::exchange(plan.rows->table, table(tableBytes));
+      executor_.copy(plan.rows->table, made, tableBytes);
+    }
+    return true;
   }
 
   template <class Work>
@@ -184,12 +311,28 @@ class RowBackend {
     check(cudaGetLastError(), "kernel launch");
   }
 
+  template <class T, class Work>
+  void changeRows(const Job& job, T* out, const Work& work) {
+    const auto length = static_cast<std::uint32_t>(job.plan->valueLength);
+    const std::uint32_t lanes = lanesFor(length);
+    if (lanes > 1) return forTeams(job.count, lanes, InPlace<T, Work>{work, out, length});
+    const ShortRows layout(length);
+    const auto perThread = std::clamp<std::uint64_t>(job.count / (mostLanes * processors()), 1,
+                                                     ShortRows::room / mostLanes / layout.pitch);
+    const auto together = static_cast<std::uint32_t>(perThread * mostLanes);
+    changeShortRows<<<static_cast<unsigned>((job.count - 1) / together + 1), mostLanes, 0, stream_>>>(
+        work, out, job.count, layout, together, verdict_);
+  }
+
+  void listen() {
+    if (verdict_ != nullptr) return;
+    verdict_ = verdictMemory();
+    check(cudaMemsetAsync(verdict_, 0xFF, sizeof noIndex, stream_), "cudaMemsetAsync");
+  }
+
   template <class Work>
   void test(std::uint64_t count, std::uint32_t lanes, const Work& work) {
-    if (verdict_ == nullptr) {
-      verdict_ = verdictMemory();
-      check(cudaMemsetAsync(verdict_, 0xFF, sizeof noIndex, stream_), "cudaMemsetAsync");
-    }
+    listen();
     forTeams(count, lanes, work);
   }
 
@@ -219,16 +362,22 @@ class RowBackend {
       const auto kernel = small ? lookUpWords<T, true, Table> : lookUpWords<T, false, Table>;
       // No more blocks than run at once, since each copies the table.
       int resident = 0;
-      int processors = 0;
       check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, lookUpThreads, small ? bytes : 0),
             "occupancy");
-      check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, executor_.gpu().value().device),
-            "cudaDeviceGetAttribute");
       const auto blocks =
-          static_cast<unsigned>(std::min<std::uint64_t>(job.count / (8 * lookUpThreads) + 1, resident * processors));
+          static_cast<unsigned>(std::min<std::uint64_t>(job.count / (8 * lookUpThreads) + 1, resident * processors()));
       kernel<<<blocks, lookUpThreads, small ? bytes : 0, stream_>>>(table, job.words, static_cast<T*>(job.out),
                                                                     job.count);
     });
+  }
+
+  /// Fills rows with the products of normals and loadings.
+  template <class Product>
+  void multiply(std::uint64_t rows, const Product& product) {
+    const std::uint32_t k = product.loadings.k;
+    if (k <= 4) return forTeams(rows, 1, product);
+    if (k <= 32 ? launchProduct<2>(product, rows, stream_) : launchProduct<8>(product, rows, stream_)) return;
+    forTeams(rows, std::min(std::bit_ceil(k), mostLanes), product);
   }
 
   /// Fills rows with the first numbers of random orders of those below n.
@@ -238,6 +387,13 @@ class RowBackend {
   void race(const Job& job) { chooseByRace(job, executor_); }
 
  private:
+  [[nodiscard]] std::uint64_t processors() const {
+    int count = 0;
+    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, executor_.gpu().value().device),
+          "cudaDeviceGetAttribute");
+    return count;
+  }
+
   std::uint64_t* verdictMemory() {
     return static_cast<std::uint64_t*>(executor_.scratch(Scratch::FirstInvalid, sizeof noIndex));
   }

@@ -25,13 +25,6 @@ struct InvertRow {
     team.each(1, [&](std::size_t) { storeCount(job.out, job.type, row, index); });
   }
 
-  /// The middle of the points that start with a word.
-  VARIATE_HD static double pointOf(std::uint32_t word, double total) { return (word + 0.5) * 0x1p-32 * total; }
-
-  /// How far rounding, and the later bits of a point, can move it against a sum, if the total `isModerate`.
-  VARIATE_HD static double marginOf(std::uint32_t count, double total) {
-    return total * fma(count + 64.0, 0x1p-51, 0x1p-33);
-  }
   VARIATE_HD static bool isModerate(double total) { return total > 0x1p-900 && total < 0x1p1000; }
 
   template <class Team>
@@ -46,12 +39,22 @@ struct InvertRow {
   RowJob job;
 
  private:
+  static constexpr std::uint32_t shortestPart = 512;
+
   /// A class, and how far into it a point lies.
   template <class Sum>
   struct Place {
     std::uint32_t index;
     Sum depth;
   };
+
+  /// The middle of the points that start with a word.
+  VARIATE_HD static double pointOf(std::uint32_t word, double total) { return (word + 0.5) * 0x1p-32 * total; }
+
+  /// How far rounding, and the later bits of a point, can move it against a sum, if the total `isModerate`.
+  VARIATE_HD static double marginOf(std::uint32_t count, double total) {
+    return total * fma(count + 64.0, 0x1p-51, 0x1p-33);
+  }
 
   template <class Team, class At, class Sum>
   VARIATE_HD static Place<Sum> locate(Team& team, std::uint32_t count, At at, Sum point) {
@@ -75,13 +78,46 @@ struct InvertRow {
     return {index, point - passed};
   }
 
+  /// Some neighbouring classes, the weight before them, and that of the whole row.
+  struct Part {
+    std::uint32_t start;
+    std::uint32_t count;
+    double before;
+    double total;
+  };
+
+  /// The part that holds a word's point. A long row is summed in parts, so that only one of them is read again.
+  template <class Team, class At>
+  VARIATE_HD static Part partFor(Team& team, std::uint32_t count, At at, std::uint32_t word) {
+    constexpr std::uint32_t mostParts = 16;
+    const std::uint32_t length = (count / (mostParts * shortestPart) + 1) * shortestPart;
+    double before[mostParts];
+    double total = 0;
+    for (std::uint32_t start = 0, part = 0; start < count; start += length, ++part) {
+      before[part] = total;
+      total += team.reduce(min(length, count - start), 0.0, [=](std::size_t i) { return at(start + i); }, Plus());
+    }
+    std::uint32_t part = 0;
+    while ((part + 1) * length < count && before[part + 1] <= pointOf(word, total)) ++part;
+    return {part * length, min(length, count - part * length), before[part], total};
+  }
+
   /// Sums in doubles, in any order. The class stands if no rounding, and no later bit of the point, could change it.
   template <class Team, class At>
   VARIATE_HD static Attempt<std::uint32_t> first(Team& team, std::uint32_t count, At at, std::uint32_t word) {
-    const double total = team.reduce(count, 0.0, at, Plus());
-    const auto [index, depth] = locate(team, count, at, pointOf(word, total));
-    const double margin = marginOf(count, total);
-    return {index, isModerate(total) && depth > margin && at(index) - depth > margin};
+    const auto checkedAt = [=](std::size_t i) { return Team::isCheckedFirst || at(i) >= 0 ? at(i) : infinity<double>; };
+    if (count > shortestPart) return firstIn(team, partFor(team, count, checkedAt, word), count, at, word);
+    return firstIn(team, {0, count, 0, team.reduce(count, 0.0, checkedAt, Plus())}, count, at, word);
+  }
+
+  template <class Team, class At>
+  VARIATE_HD static Attempt<std::uint32_t> firstIn(Team& team, Part part, std::uint32_t count, At at,
+                                                   std::uint32_t word) {
+    if (!Team::isCheckedFirst && !isModerate(part.total)) team.report(0);
+    const auto partAt = [at, start = part.start](std::size_t i) { return at(start + i); };
+    const auto [index, depth] = locate(team, part.count, partAt, pointOf(word, part.total) - part.before);
+    const double margin = marginOf(count, part.total);
+    return {part.start + index, isModerate(part.total) && depth > margin && partAt(index) - depth > margin};
   }
 };
 
@@ -90,6 +126,7 @@ struct Rows<Categorical> {
   static RowLayout layout(const Parameter* parameters, Type /*type*/) { return {1, 1, classesOf(parameters[0])}; }
 
   static constexpr std::array rules{"a row of weights must not be all 0"};
+  static constexpr bool reportsDoubts = true;
 
   template <class Team>
   VARIATE_HD static int brokenRule(Team& team, const RowJob& job, std::uint64_t row) {

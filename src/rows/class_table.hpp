@@ -9,6 +9,7 @@
 
 #include "rows/row.hpp"
 #include "rows/weights.hpp"
+#include "variate/sampling/conditions.hpp"
 
 namespace variate::detail {
 
@@ -29,15 +30,14 @@ VARIATE_HD std::uint32_t firstReached(std::uint32_t low, std::uint32_t high, Rea
 struct ClassTable {
   /// Weights are summed in at most this many stretches.
   static constexpr std::uint32_t mostStretches = 1024;
-  /// Added to the entry of a cell that holds a bound.
-  static constexpr std::uint32_t mixed = 1U << 31;
 
   ClassTable(std::size_t classCount, std::uint64_t draws)
       : classes(static_cast<std::uint32_t>(classCount)),
         // Several cells to a class leave few with more than one bound, if a cache holds them and the draws repay them.
         cells(static_cast<std::uint32_t>(
             std::bit_ceil(min(max(min<std::size_t>(8 * classCount, 1 << 15), classCount), draws / 2)))),
-        shift(32 - std::countr_zero(cells)) {}
+        shift(32 - std::countr_zero(cells)),
+        crowded(std::bit_ceil(classes)) {}
 
   [[nodiscard]] std::size_t bytes() const {
     return (classes + std::size_t{2} * mostStretches) * sizeof(WideUnsigned) + quickSize() * sizeof(std::uint32_t);
@@ -54,43 +54,54 @@ struct ClassTable {
 
   [[nodiscard]] VARIATE_HD std::size_t quickSize() const { return std::size_t{cells} + classes; }
 
-  /// The class of the word at an offset in a job. `copy` is `quick`, or a copy of it in faster memory.
-  [[nodiscard]] VARIATE_HD std::int32_t classOf(std::uint32_t word, const std::uint32_t* copy, const Words& words,
-                                                std::uint64_t offset) const {
-    const std::uint32_t* const bounds = copy + cells;
-    const std::uint32_t entry = copy[word >> shift];
-#ifdef __CUDA_ARCH__
-    // Fewer lanes then contend for the bounds. A CPU would lose more to the branch.
-    if (entry < mixed) return static_cast<std::int32_t>(entry);
-#endif
-    std::uint32_t i = entry % mixed;
-    i += word > bounds[i] ? 1 : 0;
-    return static_cast<std::int32_t>(word < bounds[i] ? i : search(word, i, copy, words, offset));
+  /// The class of a word, from its cell alone. `copy` is `quick`, or a copy of it in faster memory.
+  [[nodiscard]] VARIATE_HD Attempt<std::int32_t> first(std::uint32_t word, const std::uint32_t* copy) const {
+    const std::uint32_t entry = copy[static_cast<std::int32_t>(word >> shift)];
+    const std::uint32_t place = placeOf(word);
+    const bool above = place > entry;
+    return {static_cast<std::int32_t>(entry & (crowded - 1)) + (above ? 1 : 0),
+            allOf((place ^ entry) > lowBits(), !allOf(above, (entry & crowded) != 0))};
   }
 
-  std::uint32_t classes;
-  std::uint32_t cells;
-  int shift;
-  WideUnsigned* stretchSums = nullptr;
-  double* stretchGreatest = nullptr;
-  /// The exact weight up to and including each class.
-  WideUnsigned* cumulative = nullptr;
-  /// For each cell of words, the first class that it reaches. Then each class's bound: the last word that reaches it.
-  std::uint32_t* quick = nullptr;
-
- private:
-  __attribute__((noinline)) VARIATE_HD std::uint32_t search(std::uint32_t word, std::uint32_t from,
-                                                            const std::uint32_t* copy, const Words& words,
-                                                            std::uint64_t offset) const {
+  /// The class of the word at an offset in a job, whether or not its first attempt stands.
+  [[nodiscard]] __attribute__((noinline)) VARIATE_HD std::uint32_t finish(std::uint32_t word, const std::uint32_t* copy,
+                                                                          const Words& words,
+                                                                          std::uint64_t offset) const {
     const std::uint32_t* const bounds = copy + cells;
-    const std::uint32_t nextCell = (word >> shift) + 1;
-    const std::uint32_t last = nextCell < cells ? copy[nextCell] % mixed : classes - 1;
-    const std::uint32_t found = firstReached(from, last, [&](std::uint32_t i) { return word <= bounds[i]; });
+    const std::uint32_t cell = word >> shift;
+    const std::uint32_t last = cell + 1 < cells ? copy[cell + 1] & (crowded - 1) : classes - 1;
+    const std::uint32_t found =
+        firstReached(copy[cell] & (crowded - 1), last, [&](std::uint32_t i) { return word <= bounds[i]; });
     if (word < bounds[found]) return found;
     Retries retries(words.retryKey, words.position + offset, word);
     const WideUnsigned point = pointFrom(word, cumulative[classes - 1], retries);
     return firstReached(found, last, [&](std::uint32_t i) { return point < cumulative[i]; });
   }
+
+  /// A cell's entry holds the first class that it reaches, below the bit `crowded`, which is set if it has a second
+  /// bound. The bits above are the leading ones of its first bound's place.
+  [[nodiscard]] VARIATE_HD std::uint32_t entryOf(std::uint32_t cell, std::uint32_t firstClass) const {
+    const std::uint32_t* const bounds = quick + cells;
+    if (bounds[firstClass] >> shift != cell) return ~lowBits() | firstClass;
+    const bool hasSecond = firstClass + 1 == classes || bounds[firstClass + 1] >> shift == cell;
+    return (placeOf(bounds[firstClass]) & ~lowBits()) | (hasSecond ? crowded : 0) | firstClass;
+  }
+
+  std::uint32_t classes;
+  std::uint32_t cells;
+  int shift;
+  std::uint32_t crowded;
+  WideUnsigned* stretchSums = nullptr;
+  double* stretchGreatest = nullptr;
+  /// The exact weight up to and including each class.
+  WideUnsigned* cumulative = nullptr;
+  /// An entry for each cell of words. Then each class's bound: the last word that reaches it.
+  std::uint32_t* quick = nullptr;
+
+ private:
+  /// How far through its cell a word lies, in 32 bits.
+  [[nodiscard]] VARIATE_HD std::uint32_t placeOf(std::uint32_t word) const { return word * cells; }
+  [[nodiscard]] VARIATE_HD std::uint32_t lowBits() const { return 2 * crowded - 1; }
 };
 
 /// Fills in a `ClassTable`. Each stage needs the whole of the one before.
@@ -112,8 +123,7 @@ struct BuildClassTable {
   VARIATE_HD void operator()(Team& team, std::uint64_t item) const {
     if (stage == Stage::Guide) return guide(team, static_cast<std::uint32_t>(item) * cellsPerTeam);
     const auto start = static_cast<std::uint32_t>(item) * stretch;
-    const Row part{static_cast<const std::byte*>(weights.data) + start * sizeOf(weights.type), weights.type,
-                   min(stretch, weights.size - start)};
+    const Row part{weights.addressOf(start), weights.type, min(stretch, weights.size - start)};
     // A single stretch depends on no other team, and so goes through its three stages at once.
     const auto isDue = [&](Stage step) { return stage == step || stretches == 1; };
     if (isDue(Stage::Greatest)) {
@@ -191,7 +201,7 @@ struct BuildClassTable {
         // The answer is usually close to the last one.
         const std::uint32_t near = min(found + 3, table.classes - 1);
         found = firstReached(found, reached(near) ? near : table.classes - 1, reached);
-        table.quick[cell] = found + (bounds[found] >> table.shift == cell ? ClassTable::mixed : 0);
+        table.quick[cell] = table.entryOf(cell, found);
       }
     });
   }

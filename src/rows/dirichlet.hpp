@@ -24,28 +24,30 @@ inline constexpr double gammaLift = isFloat<T> ? 0x1p64 : 0x1p900;
 template <Real T>
 struct Normalise {
   template <class Team>
-  VARIATE_HD void operator()(Team& team, std::uint64_t row) const {
-    T* const shares = static_cast<T*>(job.out) + row * job.classes;
+  VARIATE_HD void operator()(Team& team, std::uint64_t row, T* shares) const {
     const auto sum = [&] {
       return team.reduce(job.classes, 0.0, [=](std::size_t i) { return double{shares[i]}; }, Plus());
     };
     double total = sum();
+    // An alpha may be out of range.
+    if (total > gammaLift<T> * mostAlpha / 2) team.report(0);
     // From a total of 1 up, a gamma that underflowed would have underflowed as a share too.
     if (total < 1) [[unlikely]] {
       if (!rescale(team, row, shares)) return;
       total = sum();
     }
     const double inverse = 1 / total;
-    team.each(job.classes, [=](std::size_t i) {
-      const double gamma = shares[i];
+    team.update(job.classes, shares, [=](double gamma) {
       // The product of a double and its inverse may fall just short of 1.
-      shares[i] = static_cast<T>(!isFloat<T> && gamma == total ? 1 : gamma * inverse);
+      return static_cast<T>(!isFloat<T> && gamma == total ? 1 : gamma * inverse);
     });
   }
 
   RowJob job;
 
  private:
+  static constexpr double mostAlpha = Dirichlet::signature[0].range.high;
+
   /// Scales a row up by way of logarithms, unless every alpha is 0. All that is known of a gamma that underflowed is
   /// that it lies below some tiny bound, where it is that bound times U^(1 / alpha): so it takes a new uniform.
   template <class Team>
@@ -89,25 +91,28 @@ struct Rows<Dirichlet> {
     return {k, k * (type == Type::F32 ? Gamma::Sampler<float>::words : Gamma::Sampler<double>::words), k};
   }
 
+  /// The gamma kernels report most bad alphas, and `Normalise` those that are only too large.
+  static constexpr bool reportsDoubts = true;
+
   template <class Backend>
   static void prepare(Backend& backend, Plan& plan) {
     RowPlan& rows = *plan.rows;
-    rows.innerParameters = {shapeOf(backend, plan), plan.type == Type::F32 ? gammaLift<float> : gammaLift<double>};
-    const Shape shape = outputShape(plan.law, plan.parameters, rows.samples);
-    Plan& gammas = rows.inner.emplace(
-        Request{Gamma::info(), rows.innerParameters.data(), {plan.out, plan.type, plan.memory, shape.size(), &shape}});
+    if (!backend.leavesToHost(plan, 0, 0)) {
+      rows.innerParameters = {shapeOf(backend, plan), plan.type == Type::F32 ? gammaLift<float> : gammaLift<double>};
+      const Shape shape = outputShape(plan.law, plan.parameters, rows.samples);
+      rows.inner.emplace(Request{
+          Gamma::info(), rows.innerParameters.data(), {plan.out, plan.type, plan.memory, shape.size(), &shape}});
+    }
+    Plan& gammas = rows.inner.value();
     if (gammas.operands) gammas.operands->of[0].data = plan.operands.value().of[0].data;
   }
 
   template <class Backend>
   static void run(Backend& backend, const Job& job) {
     backend.draw(innerJob(job, job.out));
-    const std::uint32_t lanes = lanesFor(job.plan->valueLength);
-    if (job.plan->type == Type::F32) {
-      backend.forTeams(job.count, lanes, Normalise<float>{RowJob(job)});
-    } else {
-      backend.forTeams(job.count, lanes, Normalise<double>{RowJob(job)});
-    }
+    withRealType(job.plan->type, [&]<class T>(T /*zero*/) {
+      backend.changeRows(job, static_cast<T*>(job.out), Normalise<T>{RowJob(job)});
+    });
   }
 
  private:

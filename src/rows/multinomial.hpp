@@ -1,7 +1,6 @@
 // The multinomial law, by binomial splits of the `ExactWeights`, or item by item where the items are few.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -49,7 +48,6 @@ struct ThrowOrSplit {
     RunningSums sums(team, job.classes);
     const void* summed = nullptr;
     for (std::uint64_t row = item * together; row < min((item + 1) * together, rows); ++row) {
-      splitter.clear(team, row);
       const std::int64_t count = job.countOf(WeightedUrn::countAt, row);
       const Row weights = job.rowOf(WeightedUrn::sizesAt, row);
       const bool few = throws(count, job.classes);
@@ -60,7 +58,7 @@ struct ThrowOrSplit {
       if (few && InvertRow::isModerate(sums.total())) {
         throwItems(team, job, row, weights, sums, static_cast<std::uint32_t>(count));
       } else {
-        splitter.split(team, row);
+        splitter(team, row);
       }
     }
   }
@@ -90,7 +88,7 @@ struct Rows<Multinomial> {
     const std::uint32_t classes = splitter.job.classes;
     const std::int64_t fewest = job.plan->parameters[0].isArray() ? 0 : splitter.job.countOf(0, 0);
     if (!ThrowOrSplit::throws(fewest, classes)) return backend.forTeams(job.count, lanesFor(classes), splitter);
-    const auto together = std::clamp<std::uint64_t>(job.count / Backend::enoughTeams, 1, 4);
+    const std::uint64_t together = backend.runLength(job.count, lanesFor(classes));
     backend.forTeams((job.count - 1) / together + 1, lanesFor(classes), ThrowOrSplit{splitter, job.count, together});
   }
 };

@@ -2,18 +2,24 @@
 //
 // A backend has
 //   - `forTeams(count, lanes, work)`, which has a team of `lanes` lanes call `work(team, item)` for each item;
-//   - `test`, the same for work that may report, and `verdict()`, the least number reported so far, or `noIndex`;
+//   - `test`, the same after `listen()`, from when `verdict()` is the least number reported, or `noIndex`;
 //   - `fetch(to, from, bytes)` to the host, `table(bytes)` for a whole fill, and `work(bytes)` for one step of it;
-//   - `draw(job)` for a job of a scalar law, and the special loops `lookUp`, `choose` and `race`;
-//   - `batch`, the most elements to pass through `work` at a time, and `worthWaiting`, how many pay for a verdict;
-//   - `enoughTeams`, how many keep it busy.
+//   - `draw(job)` for a job of a scalar law, and the special loops `lookUp`, `multiply`, `choose` and `race`;
+//   - `changeRows(job, out, work)`, where `work(team, row, values)` reads a row of the output and then rewrites it;
+//   - `forBatches(job, use)`, which calls `use` on parts that are small enough for `work`;
+//   - `leavesToHost(plan, which, tableBytes)`, whether it had the host prepare, since that parameter came from there;
+//   - `worthWaiting`, how many elements pay for a verdict;
+//   - `runLength(count, lanes)`, how many neighbouring rows a team may take and still leave the backend busy.
 //
 // Every lane of a team makes the same calls, with the same arguments:
-//   - `each(count, step)` shares out `step(i)` for i below count, and waits for all of them;
+//   - `each(count, step)` shares out `step(i)` for i below count, and `wait()`s for all the lanes;
+//   - `update(count, values, change)` does the same for `values[i] = change(values[i])`;
 //   - `reduce(count, identity, at, combine)` gives every lane the combination of `at(i)`;
-//   - `sums()` and `counts()` are arrays that the lanes share, with an entry for each; `reals()` has several;
+//   - `sums()` and `counts()` are arrays that the lanes share, with an entry for each; `bounds()`, `reals()` and
+//     `tallies()` have several, and the last two may be the same memory;
 //   - within a step, `increment(count)` adds 1 where other lanes may too, and `report(number)` feeds the verdict;
-//   - `width` is how many neighbouring elements a step should take for vector instructions to pay.
+//   - `width` is how many neighbouring elements a step should take for vector instructions to pay;
+//   - `isCheckedFirst` says that it never meets invalid parameters.
 //
 // The order of `reduce` is the same everywhere for a team of L = `lanesFor(count)` lanes, so rounding is too. Lane l
 // combines i = l, l + L, ... in turn; then lane l takes in lane l + L / 2, and so on by halves.
@@ -31,13 +37,15 @@
 namespace variate::detail {
 
 /// The method of a row law: `layout(parameters, type)` and `run(backend, job)`; `prepare(backend, plan)` if the values
-/// share any work; and `rules` with `brokenRule(team, job, row)` if ranges alone do not say what is valid.
+/// share any work; `rules` with `brokenRule(team, job, row)` if ranges alone do not say what is valid; and
+/// `reportsDoubts` if `run` is safe on any row of parameters, and reports whenever one might be invalid.
 template <class L>
 struct Rows;
 
 inline constexpr std::uint32_t mostLanes = 256;
 /// Odd, so that lanes which walk through their own entries use different banks of a GPU's shared memory.
 inline constexpr std::uint32_t realsPerLane = 9;
+inline constexpr std::uint32_t talliesPerLane = 48;
 
 /// The lanes that share a row. Values depend on it.
 VARIATE_HD constexpr std::uint32_t lanesFor(std::size_t length) {
@@ -74,12 +82,17 @@ struct Row {
   }
 
   /// Returns `use(at)`, where `at(i)` is a double. For reals it does not look at the type, so that loops vectorise.
+  VARIATE_CALLS_EITHER
   template <class Use>
   VARIATE_HD auto read(Use use) const {
     if (type == Type::F32)
       return use([from = static_cast<const float*>(data)](std::size_t i) { return double{from[i]}; });
     if (type == Type::F64) return use([from = static_cast<const double*>(data)](std::size_t i) { return from[i]; });
     return use([row = *this](std::size_t i) { return row.at(i); });
+  }
+
+  [[nodiscard]] VARIATE_HD const void* addressOf(std::size_t i) const {
+    return static_cast<const std::byte*>(data) + i * sizeOf(type);
   }
 
   template <class Team>
@@ -164,9 +177,27 @@ VARIATE_HD void withCountType(Type type, Use use) {
   return type == Type::F32 ? use(float{}) : use(double{});
 }
 
+template <class Use>
+void withRealType(Type type, Use use) {
+  type == Type::F32 ? use(float{}) : use(double{});
+}
+
 VARIATE_HD inline void storeCount(void* out, Type type, std::uint64_t index, std::int64_t count) {
   withCountType(type, [&]<class T>(T /*zero*/) { static_cast<T*>(out)[index] = static_cast<T>(count); });
 }
+
+/// Hands the work of `changeRows` each row where it lies.
+template <class T, class Work>
+struct InPlace {
+  template <class Team>
+  VARIATE_HD void operator()(Team& team, std::uint64_t row) const {
+    work(team, row, out + row * length);
+  }
+
+  Work work;
+  T* out;
+  std::size_t length;
+};
 
 /// Calls `use` on slices of a job that have at most `elements` elements, or else one row.
 template <class Use>

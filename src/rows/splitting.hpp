@@ -28,6 +28,12 @@ struct SplitCount {
     split(team, row);
   }
 
+  RowJob job;
+
+ private:
+  /// Up to this many items, throwing each at a lane's classes beats splits, if the classes are over twice as many.
+  static constexpr int mostThrown = 8;
+
   template <class Team>
   VARIATE_HD void clear(Team& team, std::uint64_t row) const {
     withCountType(job.type, [&](auto zero) {
@@ -68,12 +74,6 @@ struct SplitCount {
       if (counts[lane] > 0) splitLane(urn, row, lane, lanes, counts[lane], sums[lane]);
     });
   }
-
-  RowJob job;
-
- private:
-  /// Up to this many items, throwing each at a lane's classes beats splits, if the classes are over twice as many.
-  static constexpr int mostThrown = 8;
 
   VARIATE_HD static std::int64_t share(std::int64_t count, WideUnsigned own, WideUnsigned rest, Retries& retries) {
     if (own == 0) return 0;

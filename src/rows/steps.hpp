@@ -75,7 +75,7 @@ void checkRows(const Plan& plan, Executor& executor) {
     if (!plan.parameters[i].isArray()) continue;
     const Operand& array = plan.operands.value().of[i];
     const std::uint64_t size = bytesOf(plan.parameters[i]) / sizeOf(array.type);
-    backend.test((size - 1) / FindOutside::stretch + 1, mostLanes,
+    backend.test((size - 1) / FindOutside::stretch + 1, 32,
                  FindOutside{array.data, array.type, size, L::signature[i].range, L::whole[i], i});
   }
   if constexpr (HasRules<L>) {
@@ -84,7 +84,9 @@ void checkRows(const Plan& plan, Executor& executor) {
     for (std::size_t i = 0; i < L::signature.size(); ++i) {
       job.operands[i].broadcast = Broadcast(batchOf(plan.law, plan.parameters, i), combinations.extents());
     }
-    backend.test(combinations.size(), lanesFor(job.classes), FindBrokenRule<L>{job});
+    // Most rules are settled by the start of a row, so many rows do not need large teams.
+    const std::uint32_t lanes = min(lanesFor(job.classes), combinations.size() >= 4096 ? 32 : mostLanes);
+    backend.test(combinations.size(), lanes, FindBrokenRule<L>{job});
   }
 
   const std::uint64_t fault = backend.verdict();
@@ -100,6 +102,18 @@ void checkRows(const Plan& plan, Executor& executor) {
   refuseOutside(plan, stage, L::whole.at(stage), index, fetch);
 }
 
+/// Whether the run stands in for the check, so that each row of parameters is read once.
+template <class L>
+bool checksLate(const Plan& plan) {
+  constexpr bool canDoubt = requires { Rows<L>::reportsDoubts; };
+  return canDoubt && plan.rows->mayRefuseLate && plan.count > 1 && combinationsOf(plan).size() == plan.count;
+}
+
+template <class L, class Backend>
+void checkUnlessLate(const Plan& plan, Executor& executor) {
+  if (!checksLate<L>(plan)) checkRows<L, Backend>(plan, executor);
+}
+
 template <class L, class Backend>
 void prepareRows(Plan& plan, Executor& executor) {
   Backend backend(executor);
@@ -109,12 +123,15 @@ void prepareRows(Plan& plan, Executor& executor) {
 template <class L, class Backend>
 void runRows(const Job& job, Executor& executor) {
   Backend backend(executor);
+  const bool late = checksLate<L>(*job.plan);
+  if (late) backend.listen();
   backend.forParts(job, [&](const Job& part) { Rows<L>::run(backend, part); });
+  if (late && backend.verdict() != noIndex) checkRows<L, Backend>(*job.plan, executor);
 }
 
 template <class L, class Backend>
 constexpr RowSteps stepsOf() {
-  return {&checkRows<L, Backend>, &prepareRows<L, Backend>, &runRows<L, Backend>};
+  return {&checkUnlessLate<L, Backend>, &prepareRows<L, Backend>, &runRows<L, Backend>};
 }
 
 /// gpu/row_module.cuh defines it.

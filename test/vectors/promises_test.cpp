@@ -110,6 +110,24 @@ TEST_CASE("row laws give the CPU's bits on the GPU", "[sameness][gpu]") {
   }
 }
 
+TEST_CASE("the GPU's tiles of multivariate normal rows give the CPU's bits", "[sameness][gpu]") {
+  for (const std::size_t k : {5, 32, 33, 64, 65, 300}) {
+    const std::size_t count = 600;
+    std::vector<double> mean = uneven(count * k);
+    // Scales far apart take the pivots out of order, and some components are constant.
+    const std::vector<double> scales = uneven(k);
+    for (const double spread : {0, 3}) {
+      std::vector<double> cov(k * k);
+      for (std::size_t i = 0; i < cov.size(); ++i) {
+        cov[i] = std::pow(scales[i / k] * scales[i % k], spread) * (i / k == i % k ? 1 : 0.3);
+      }
+      const MultivariateNormal law(onHost(mean.data(), spread == 0 ? Shape{k} : Shape{count, k}),
+                                   onHost(cov.data(), {k, k}));
+      for (const Type type : MultivariateNormal::info().types) CHECK(sameOnGpu(law, type, {count}));
+    }
+  }
+}
+
 // Small enough for compute-sanitizer, and it reaches every kernel of the row laws but that of a huge permutation.
 TEST_CASE("a few rows of each size of team give the CPU's bits on the GPU", "[gpu][sanitizer]") {
   CurandRandom gpu(9);
@@ -118,11 +136,16 @@ TEST_CASE("a few rows of each size of team give the CPU's bits on the GPU", "[gp
     const Type type = law.info().types[1];
     return sameBits(draw(gpu, law, type, {count}), draw(cpu, law, type, {count}));
   };
-  for (const std::size_t k : {3, 17, 129, 2049}) {
+  for (const std::size_t k : {3, 6, 17, 129, 2049}) {
     const Laws laws(k, {});
     for (const AnyLaw& law : laws.all) CHECK(agrees(law, 5));
     CHECK(agrees(Categorical(laws.sizes), 1 << 15));
     if (k < 100) CHECK(agrees(WeightedChoice(laws.sizes, 2), 256));
+    if (k > 200) continue;
+    CHECK(agrees(Permutation(k), 300));
+    const Array<double> cov = nativeCopy(gpu, laws.cov, {k, k});
+    CHECK(sameBits(gpu.sample<double>(MultivariateNormal(laws.sizes, cov), {520}),
+                   cpu.sample<double>(MultivariateNormal(laws.sizes, onHost(laws.cov.data(), {k, k})), {520})));
   }
 }
 
@@ -210,6 +233,33 @@ BACKEND_TEST_CASE("a bad element or row is named, and the generator stays where 
   CHECK(refusesCov({1, 1.001, 1.001, 1}, "positive semidefinite"));
   CHECK(refusesCov({0, 1, 1, 0}, "positive semidefinite"));
   CHECK(refusesCov({1, 0, 0, -1}, "positive semidefinite"));
+}
+
+BACKEND_TEST_CASE("one bad row among rows of any length is refused, whatever the engine", "[errors]") {
+  std::vector<Engine> engines{Engine::Philox};
+  if (backend == Backend::Gpu) engines.push_back(Engine::Xorwow);
+  for (const Engine engine : engines) {
+    const auto rng = makeRandom(5, backend, engine);
+    for (const std::size_t k : {3, 70, 2049}) {
+      const auto rowsWith = [&](double last, double others = 1) {
+        std::vector<double> values(9 * k, 1);
+        std::fill_n(&values[7 * k], k, others);
+        values[8 * k - 1] = last;
+        return nativeCopy(*rng, values, {9, k});
+      };
+      const std::string element = text("[7, ", k - 1, "] = ");
+      for (const double bad : {-1e-300, std::nan(""), std::numeric_limits<double>::infinity()}) {
+        const Array<double> rows = rowsWith(bad);
+        CHECK(refuses(*rng, Categorical(rows), Type::I32, {9}, element));
+        CHECK(refuses(*rng, Dirichlet(rows), Type::F32, {9}, element));
+      }
+      const Array<double> large = rowsWith(1.000001e18);
+      for (const Type type : Dirichlet::info().types) CHECK(refuses(*rng, Dirichlet(large), type, {9}, element));
+      const Array<double> zeros = rowsWith(0, 0);
+      CHECK(refuses(*rng, Categorical(zeros), Type::I32, {9}, "all 0", "weights[7, :]"));
+    }
+    CHECK(sameBits(draw(*rng, Bits(), Type::U32, {8}), draw(*makeRandom(5, backend, engine), Bits(), Type::U32, {8})));
+  }
 }
 
 BACKEND_TEST_CASE("rows from denormal to huge give an error or values in the support", "[sweep]") {

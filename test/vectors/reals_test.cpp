@@ -1,6 +1,7 @@
 // The Dirichlet and the multivariate normal.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "vectors/helpers.hpp"
@@ -175,6 +176,17 @@ BACKEND_TEST_CASE("a smooth kernel's covariance, singular but for rounding, is a
   for (const Parameter& matrix : {Parameter(onHost(cov.data(), {k, k})), Parameter(onHost(rounded.data(), {k, k}))}) {
     CHECK(combinationFits(draw(*rng, MultivariateNormal(mean, matrix), Type::F64, {1 << 12}), mean, cov, uneven(k)));
   }
+}
+
+BACKEND_TEST_CASE("floats take variances from beyond their range", "[normal]") {
+  const std::vector<double> mean(9);
+  std::vector<double> cov(81);
+  for (std::size_t i = 0; i < 9; ++i) cov[i * 10] = i < 2 ? 1e300 : 1e-60;
+  cov[1] = cov[9] = -5e299;
+  const Values rows =
+      draw(*makeRandom(12, backend), MultivariateNormal(mean, onHost(cov.data(), {9, 9})), Type::F32, {1 << 12});
+  for (std::size_t i = 1; i < rows.size(); i += 9) REQUIRE(std::abs(rows[i]) == std::numeric_limits<float>::max());
+  CHECK(fits(columnOf(rows, 8, 9), normalMarginal(0, 1e-30L)));
 }
 
 BACKEND_TEST_CASE("each multivariate normal row has its own mean", "[normal]") {
