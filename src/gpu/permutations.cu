@@ -1,5 +1,5 @@
-// The swaps of a Fisher-Yates shuffle are not carried out: each step works out which item it would receive. That is
-// its target's own number, unless an earlier step had the same target and left its item there. In turn, that step's
+// Unless a row is short, the swaps of its shuffle are not made: each step works out which item it would receive. That
+// is its target's own number, unless an earlier step had the same target and left its item there. In turn, that step's
 // item is its own number, unless a still earlier step had it as a target. Sorting the steps by target shows both links,
 // and the chains are short: under two links on average, and of the order of log n at most.
 #include <algorithm>
@@ -21,7 +21,7 @@ constexpr std::uint32_t none = UINT32_MAX;
 constexpr std::uint64_t batch = 1 << 22;
 
 template <class Step>
-__global__ void forEachIndex(const __grid_constant__ Step step, std::uint64_t count) {
+__global__ void __launch_bounds__(threads, 4) forEachIndex(const __grid_constant__ Step step, std::uint64_t count) {
   const std::uint64_t i = std::uint64_t{blockIdx.x} * threads + threadIdx.x;
   if (i < count) step(i);
 }
@@ -210,6 +210,58 @@ void chooseRows(const Job& job, std::uint64_t n, std::uint64_t k, Type type, Exe
   choose(job, n, static_cast<std::uint32_t>(k), type, executor);
 }
 
+/// A block keeps short rows in shared memory, where a thread makes the swaps of each.
+struct SwapRows {
+  static constexpr std::uint32_t longest = 1024;
+  static constexpr std::uint32_t room = 20 << 10;
+
+  SwapRows(const Job& part, std::uint32_t length)
+      : job(part),
+        count(part.count),
+        n(length),
+        k(static_cast<std::uint32_t>(part.plan->valueLength)),
+        pitch(((n + 1) / 2 | 1) * 2),
+        together(std::min(room / pitch, threads)) {}
+
+  __device__ void operator()(std::uint64_t /*thread*/) const {
+    __shared__ std::uint16_t items[room];
+    const std::uint64_t first = std::uint64_t{blockIdx.x} * together;
+    const auto rows = static_cast<std::uint32_t>(min<std::uint64_t>(count - first, together));
+    if (threadIdx.x < rows) swap(items + threadIdx.x * pitch, (first + threadIdx.x) * k);
+    __syncthreads();
+    for (std::uint32_t i = threadIdx.x; i < rows * k; i += threads) {
+      storeCount(job.out, job.type, first * k + i, items[i / k * pitch + i % k]);
+    }
+  }
+
+  __device__ void swap(std::uint16_t* items, std::uint64_t offset) const {
+    const Words& words = job.words;
+    for (std::uint32_t i = 0; i < n; ++i) items[i] = static_cast<std::uint16_t>(i);
+    for (std::uint32_t done = 0; done < k; done += 4) {
+      const Block block = fourWords(words, offset + done, offset + k);
+      const std::uint32_t own[] = {block.a, block.b, block.c, block.d};
+#pragma unroll
+      for (std::uint32_t j = 0; j < 4; ++j) {
+        const std::uint32_t step = done + j;
+        if (step >= k) break;
+        const std::uint64_t target =
+            swapTarget<std::uint32_t>(step, n, own + j, words.retryKey, words.position + offset + step);
+        const std::uint16_t item = items[target];
+        items[target] = items[step];
+        items[step] = item;
+      }
+    }
+  }
+
+  RowJob job;
+  std::uint64_t count;
+  std::uint32_t n;
+  std::uint32_t k;
+  /// An odd number of words, which spreads the threads over the banks.
+  std::uint32_t pitch;
+  std::uint32_t together;
+};
+
 template <class T>
 struct Gather {
   __device__ void operator()(std::uint64_t i) const { to[i] = from[order[i / width] * width + i % width]; }
@@ -224,6 +276,13 @@ struct Gather {
 
 void chooseUniformly(const Job& job, std::uint64_t n, Executor& executor) {
   const Plan& plan = *job.plan;
+  if (n <= std::min<std::uint64_t>(SwapRows::longest, 32 * plan.valueLength)) {
+    forEachBatch(job, batch, 1, [&](const Job& part) {
+      const SwapRows rows(part, static_cast<std::uint32_t>(n));
+      forEach(((part.count - 1) / rows.together + 1) * threads, executor.gpu().value().stream, rows);
+    });
+    return;
+  }
   forEachBatch(job, batch, plan.valueLength,
                [&](const Job& part) { chooseRows(part, n, plan.valueLength, plan.type, executor); });
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <cub/block/block_merge_sort.cuh>
 
+#include "gpu/prefetch.cuh"
 #include "rows/selection.hpp"
 
 namespace variate::detail::gpu {
@@ -16,50 +16,62 @@ __device__ inline Block fourWords(const Words& words, std::uint64_t offset, std:
   return {at(0), at(1), at(2), at(3)};
 }
 
-/// A block runs a long row's race, two racers to a thread at a time. It lists those who beat the k-th best that it
-/// knows of, and cuts the list back to the best k when it might overflow. No time goes to global memory.
+/// The finishing time of a class, from wherever its words are.
+__device__ inline std::uint64_t timeOf(const RowJob& job, std::uint64_t row, std::uint32_t index) {
+  const std::uint64_t offset = row * job.wordsPerValue + std::uint64_t{index} * wordsPerRacer;
+  const std::uint32_t own[] = {wordAt(job.words, offset), wordAt(job.words, offset + 1)};
+  return finishingTime(job.rowOf(0, row).at(index), own, job.words.retryKey, job.words.position + offset);
+}
+
+/// A block runs a long row's race, two racers to a thread at a time. It lists those who beat a bound, and lowers that
+/// when the list might overflow. No time goes to global memory.
 struct RunRace {
   static constexpr std::uint32_t threads = 256;
-  static constexpr std::uint32_t tile = 2 * threads;
-  static constexpr std::uint32_t perThread = 5;
-  static constexpr std::uint32_t capacity = perThread * threads;
   static constexpr std::uint32_t mostWinners = 512;
-  static_assert(mostWinners + tile <= capacity);
 
   __device__ void operator()(std::uint64_t thread) const {
-    __shared__ Racer list[capacity];
-    __shared__ std::uint32_t listed;
+    __shared__ Shortlist list;
+    __shared__ StandardExponential::Table layers;
     const std::uint64_t row = thread / threads;
     const Row weights = job.rowOf(0, row);
-    Racer bound = ~Racer{0};
-    if (threadIdx.x == 0) listed = 0;
-    __syncthreads();
+    const std::size_t size = sizeOf(weights.type);
+    for (std::uint32_t i = threadIdx.x; i < sizeof layers.entries / sizeof layers.entries[0]; i += threads) {
+      layers.entries[i] = StandardExponential::table().entries[i];
+    }
+    list.clear();
+    // At least k have a weight, and so beat this.
+    Racer bound = racerOf(UINT64_MAX, 0);
+    std::uint32_t timed = 0;
     for (std::uint32_t start = 0; start < job.classes; start += tile) {
       const std::uint32_t first = start + 2 * threadIdx.x;
+      if (first + tile < job.classes) prefetch(static_cast<const std::byte*>(weights.data) + (first + tile) * size);
+      double weight[2];
+      weights.read([&](auto at) {
+        for (std::uint32_t j = 0; j < 2; ++j) weight[j] = at(min(first + j, job.classes - 1));
+      });
       const std::uint64_t offset = row * job.wordsPerValue + std::uint64_t{first} * wordsPerRacer;
       const Block block = fourWords(job.words, offset, (row + 1) * job.wordsPerValue);
       const std::uint32_t own[] = {block.a, block.b, block.c, block.d};
       bool crowded = false;
 #pragma unroll
       for (std::uint32_t j = 0; j < 2; ++j) {
-        if (first + j >= job.classes) continue;
-        const std::uint32_t word = j * wordsPerRacer;
-        const Racer racer = racerOf(
-            finishingTime(weights.at(first + j), own + word, job.words.retryKey, job.words.position + offset + word),
-            first + j);
-        if (racer >= bound) continue;
-        const std::uint32_t place = atomicAdd(&listed, 1U);
-        list[place] = racer;
+        const auto attempt =
+            StandardExponential::firstExponential<double>(bitsAt<double>(own + j * wordsPerRacer), layers);
+        const bool isBeaten = attempt.stands && earliestTimeOver(attempt.value, weight[j]) > highHalf(bound);
+        if (isBeaten || weight[j] == 0 || first + j >= job.classes) continue;
+        const std::uint32_t place = list.add(racerOf(toBits(attempt.value), first + j));
+        if (!attempt.stands) list.unfinished[atomicAdd(&list.unfinishedCount, 1U)] = static_cast<std::uint16_t>(place);
         crowded = place + tile >= capacity;
       }
       if (__syncthreads_or(crowded ? 1 : 0) == 0 && start + tile < job.classes) continue;
-      sort(list, listed);
-      if (threadIdx.x == 0) listed = k;
-      bound = list[k - 1];
+      findTimes(list, timed, row);
+      bound = cut(list, bound);
+      timed = list.count;
       __syncthreads();
     }
+    sort(list);
     for (std::uint32_t i = threadIdx.x; i < k; i += threads) {
-      storeCount(job.out, job.type, row * k + i, static_cast<std::int64_t>(list[i]));
+      storeCount(job.out, job.type, row * k + i, static_cast<std::int64_t>(list.racers[i]));
     }
   }
 
@@ -67,28 +79,119 @@ struct RunRace {
   std::uint32_t k;
 
  private:
-  struct Earlier {
-    __device__ bool operator()(Racer a, Racer b) const { return a < b; }
+  static constexpr std::uint32_t tile = 2 * threads;
+  static constexpr std::uint32_t perThread = 6;
+  static constexpr std::uint32_t capacity = perThread * threads;
+  static_assert(mostWinners + mostWinners / 4 + 8 + tile <= capacity);
+
+  struct Shortlist {
+    __device__ void clear() {
+      if (threadIdx.x == 0) {
+        count = unfinishedCount = latest = 0;
+        earliest = UINT32_MAX;
+      }
+      __syncthreads();
+    }
+
+    __device__ std::uint32_t add(Racer racer) {
+      const std::uint32_t place = atomicAdd(&count, 1U);
+      racers[place] = racer;
+      return place;
+    }
+
+    Racer racers[capacity];
+    /// The places of those whose first attempt did not stand.
+    std::uint16_t unfinished[capacity];
+    std::uint32_t count;
+    std::uint32_t unfinishedCount;
+    /// The range of the times' leading words.
+    std::uint32_t earliest;
+    std::uint32_t latest;
   };
 
-  __device__ static void sort(Racer* list, std::uint32_t listed) {
-    using Merge = cub::BlockMergeSort<Racer, threads, perThread>;
-    __shared__ Merge::TempStorage storage;
-    const std::uint32_t start = threadIdx.x * perThread;
-    Racer own[perThread];
-    for (std::uint32_t i = 0; i < perThread; ++i) own[i] = start + i < listed ? list[start + i] : ~Racer{0};
-    Merge(storage).Sort(own, Earlier());
-    for (std::uint32_t i = 0; i < perThread; ++i) list[start + i] = own[i];
+  __device__ static std::uint64_t highHalf(Racer racer) { return static_cast<std::uint64_t>(racer >> 64); }
+
+  /// Those from `first` on were listed with their exponential. Their times are found here, in full warps.
+  __device__ void findTimes(Shortlist& list, std::uint32_t first, std::uint64_t row) const {
+    const Row weights = job.rowOf(0, row);
+    for (std::uint32_t i = first + threadIdx.x; i < list.count; i += threads) {
+      const auto index = static_cast<std::uint32_t>(list.racers[i]);
+      list.racers[i] = racerOf(timeOver(bitCast<double>(highHalf(list.racers[i])), weights.at(index)), index);
+    }
     __syncthreads();
+    for (std::uint32_t i = threadIdx.x; i < list.unfinishedCount; i += threads) {
+      Racer& racer = list.racers[list.unfinished[i]];
+      const auto index = static_cast<std::uint32_t>(racer);
+      racer = racerOf(timeOf(job, row, index), index);
+    }
+    __syncthreads();
+  }
+
+  /// A bitonic sort. Every comparison puts the earlier first, so those with a place past the end can be left out.
+  __device__ static void sort(Shortlist& list) {
+    for (std::uint32_t sorted = 1; sorted < list.count; sorted *= 2) {
+      for (std::uint32_t gap = sorted; gap > 0; gap /= 2) {
+        for (std::uint32_t pair = threadIdx.x; pair + (pair & (0 - gap)) < list.count; pair += threads) {
+          const std::uint32_t low = pair + (pair & (0 - gap));
+          const std::uint32_t high = low ^ (gap == sorted ? 2 * gap - 1 : gap);
+          if (high >= list.count) continue;
+          const Racer a = list.racers[low];
+          const Racer b = list.racers[high];
+          list.racers[low] = min(a, b);
+          list.racers[high] = max(a, b);
+        }
+        __syncthreads();
+      }
+    }
+  }
+
+  /// Bisects for a bound that about k beat, and drops the rest. No two racers are equal, so there is one.
+  __device__ Racer cut(Shortlist& list, Racer bound) const {
+    Racer own[perThread];
+    std::uint32_t earliest = UINT32_MAX;
+    std::uint32_t latest = 0;
+#pragma unroll
+    for (std::uint32_t i = 0; i < perThread; ++i) {
+      own[i] = bound;
+      if (i * threads + threadIdx.x >= list.count) continue;
+      own[i] = list.racers[i * threads + threadIdx.x];
+      earliest = min(earliest, highWord(highHalf(own[i])));
+      latest = max(latest, highWord(highHalf(own[i])));
+    }
+    atomicMin(&list.earliest, earliest);
+    atomicMax(&list.latest, latest);
+    __syncthreads();
+    Racer low = Racer{list.earliest} << 96;
+    bound = min(bound, (Racer{list.latest} + 1) << 96);
+
+    const auto beating = [&](Racer limit) -> std::uint32_t {
+      static_assert(perThread < 8);
+      int count = 0;
+      for (const Racer racer : own) count += racer < limit ? 1 : 0;
+      return __syncthreads_count(count & 1) + 2 * __syncthreads_count(count & 2) + 4 * __syncthreads_count(count & 4);
+    };
+    for (std::uint32_t kept = beating(bound); kept > k + k / 4 + 8;) {
+      const Racer middle = low + (bound - low) / 2;
+      const std::uint32_t count = beating(middle);
+      if (count < k) {
+        low = middle;
+      } else {
+        bound = middle;
+        kept = count;
+      }
+    }
+    list.clear();
+    for (const Racer racer : own) {
+      if (racer < bound) list.add(racer);
+    }
+    __syncthreads();
+    return bound;
   }
 };
 
 struct StartRace {
   __device__ void operator()(std::uint32_t racer) const {
-    const std::uint64_t offset = std::uint64_t{racer} * wordsPerRacer;
-    const std::uint32_t own[] = {wordAt(job.words, offset), wordAt(job.words, offset + 1)};
-    const double weight = job.rowOf(0, racer / job.classes).at(racer % job.classes);
-    times[racer] = finishingTime(weight, own, job.words.retryKey, job.words.position + offset);
+    times[racer] = timeOf(job, racer / job.classes, racer % job.classes);
     if (racers != nullptr) racers[racer] = racer;
   }
 

@@ -49,6 +49,11 @@ VARIATE_HD inline std::uint64_t timeOver(double exponential, double weight) {
   return weight == 0 ? UINT64_MAX : time;
 }
 
+/// A little less than `timeOver`, with no division. A double's bits fall short of its logarithm by under 0.09 octaves.
+VARIATE_HD inline std::uint64_t earliestTimeOver(double exponential, double weight) {
+  return toBits(exponential) - toBits(weight) + (std::uint64_t{1023 + 1024} << 52) - (std::uint64_t{3} << 48);
+}
+
 /// A racer's exponential, from its words, which are at this position.
 VARIATE_HD inline double exponentialAt(const std::uint32_t* words, std::uint64_t retryKey, std::uint64_t position) {
   const std::uint64_t bits = bitsAt<double>(words);
