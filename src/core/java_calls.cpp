@@ -105,8 +105,10 @@ template <class T>
 T Random::drawPlain() {
   if (java_ != nullptr) return java_->plain<T>();
   if constexpr (std::same_as<T, float>) {
+    if (tape_.isReady(detail::PlainReal::Float)) return static_cast<float>(tape_.takeReady(detail::PlainReal::Float));
     if (tape_.hasOnlyOwnDraws) return static_cast<float>(drawOwnPlain(detail::PlainReal::Float));
   } else if constexpr (std::same_as<T, double>) {
+    if (tape_.isReady(detail::PlainReal::Double)) return tape_.takeReady(detail::PlainReal::Double);
     if (tape_.hasOwnDraws) return drawOwnPlain(detail::PlainReal::Double);
   }
   return detail::plainOf<T>(take(detail::wordsIn<T>));
@@ -156,8 +158,10 @@ double Random::nextGaussian() {
   using detail::StandardNormal;
   if (java_ != nullptr) [[unlikely]]
     return java_->gaussian();
-  if (tape_.hasOnlyOwnDraws) [[unlikely]]
-    return drawOwnPlain(detail::PlainReal::Gaussian);
+  if (tape_.hasOnlyOwnDraws) [[unlikely]] {
+    constexpr detail::PlainReal call = detail::PlainReal::Gaussian;
+    return tape_.isReady(call) ? tape_.takeReady(call) : drawOwnPlain(call);
+  }
   if (!detail::roundsToNearest()) [[unlikely]]
     return nextRarely<double, Normal>();
   const auto [z, stands] =

@@ -112,11 +112,9 @@ class SobolSource final : public Source {
   }
 
   double drawOwnPlain(PlainReal call, Tape& tape, Random& /*words*/) override {
-    if (unread(tape) == 0) [[unlikely]]
-      readAhead(call == PlainReal::Gaussian ? Normal::name : Uniform::name, tape);
-    const double value = scalars_.valueAt(tape.position(), call);
-    ++tape.origin;  // `advance`, for a tape that holds no words
-    return value;
+    if (unread(tape) == 0) readAhead(call == PlainReal::Gaussian ? Normal::name : Uniform::name, tape);
+    scalars_.convert(call, tape.ready.at(static_cast<std::size_t>(call)));
+    return tape.takeReady(call);
   }
 
  private:
@@ -167,8 +165,9 @@ class SobolSource final : public Source {
     checkReach(plan.law.name, position, plan.count);
   }
 
-  [[gnu::noinline]] void readAhead(std::string_view law, const Tape& tape) {
+  void readAhead(std::string_view law, Tape& tape) {
     checkReach(law, tape.position(), 1);
+    tape.dropReady();
     const std::uint64_t position = tape.position();
     const std::span<std::uint64_t> run =
         scalars_.startRun(position, std::min<std::uint64_t>(tape.batch, end() - position));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "core/job.hpp"
 #include "variate/laws/bits.hpp"
@@ -57,10 +58,13 @@ struct LeadingBits {
 /// The middle of x's cell, among the 2^32 or 2^53 that cuRAND tells apart.
 template <Real T>
 VARIATE_HD inline T middleOf(std::uint64_t x, bool has64Bits) {
-  if constexpr (!isFloat<T>) {
-    if (has64Bits) return fma(static_cast<double>(x >> 11), 0x1p-53, 0x1p-54);
+  if constexpr (isFloat<T>) {
+    return fma(static_cast<float>(highWord(x)), 0x1p-32F, 0x1p-33F);
+  } else {
+    // In halves, since a vector of 64-bit integers has no conversion before AVX-512.
+    const double low = has64Bits ? fma(toReal<double>((x & UINT32_MAX) >> 11), 0x1p-53, 0x1p-54) : 0x1p-33;
+    return fma(toReal<double>(x >> 32), 0x1p-32, low);
   }
-  return fma(static_cast<T>(highWord(x)), T{0x1p-32}, T{0x1p-33});
 }
 
 /// cuRAND's uniform, except that 1 becomes its lower neighbour, which lies in the same strata.
@@ -73,13 +77,25 @@ struct Unit {
   }
 };
 
+/// A coordinate as its distance from the nearer end, which keeps the precision of both tails.
+template <Real T>
+struct Folded {
+  VARIATE_HD Folded(std::uint64_t x, bool has64Bits)
+      : mask(static_cast<std::int64_t>(x) >> 63), tail(middleOf<T>(x ^ static_cast<std::uint64_t>(mask), has64Bits)) {}
+
+  /// The normal of this size on the coordinate's side.
+  [[nodiscard]] VARIATE_HD T withSign(T z) const { return mask != 0 ? z : 0 - z; }
+
+  std::int64_t mask;
+  T tail;
+};
+
 template <Real T>
 struct Gaussian {
   using Value = T;
   VARIATE_HD T operator()(std::uint64_t x, bool has64Bits, std::uint64_t /*index*/) const {
-    const bool upper = x >> 63 == 1;
-    const T z = upperQuantile(middleOf<T>(upper ? ~x : x, has64Bits));
-    return upper ? z : 0 - z;
+    const Folded<T> folded(x, has64Bits);
+    return folded.withSign(upperQuantile(folded.tail));
   }
 };
 
@@ -143,11 +159,24 @@ VARIATE_HD inline void walk(const Sequence& sequence, const Values& values, cons
   auto* const out = static_cast<typename Values::Value*>(job.out);
   std::uint64_t point = (job.words.position + offset) / sequence.dimensions;
   const auto axis = static_cast<std::uint32_t>(job.words.position + offset - point * sequence.dimensions);
-  for (std::uint64_t x = sequence.coordinate(point, axis);; point += std::uint64_t{1} << leap) {
-    out[offset] = values(x, sequence.has64Bits, job.first + offset);
-    offset += std::uint64_t{sequence.dimensions} << leap;
+  const std::uint64_t stride = std::uint64_t{sequence.dimensions} << leap;
+  std::uint64_t x = sequence.coordinate(point, axis);
+  const auto put = [&](auto... changes) {
+    ((x ^= changes, out[offset] = values(x, sequence.has64Bits, job.first + offset), offset += stride), ...);
+  };
+  // Every aligned group of eight steps makes the same seven changes, which need no look-up.
+  constexpr bool unrolls = std::is_empty_v<Values>;  // one with parameters is too long to repeat
+  const std::uint64_t byOne = sequence.change(0, leap, axis);
+  const std::uint64_t byTwo = sequence.change(std::uint64_t{1} << leap, leap, axis);
+  const std::uint64_t byFour = sequence.change(std::uint64_t{3} << leap, leap, axis);
+  for (std::uint64_t change = 0;; point += std::uint64_t{1} << leap) {
+    put(change);
+    if (unrolls && offset + 6 * stride < end && (point >> leap) % 8 == 0) {
+      put(byOne, byTwo, byOne, byFour, byOne, byTwo, byOne);
+      point += std::uint64_t{7} << leap;
+    }
     if (offset >= end) return;
-    x ^= sequence.change(point, leap, axis);
+    change = sequence.change(point, leap, axis);
   }
 }
 

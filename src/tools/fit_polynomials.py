@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mpmath import atanh, chebyfit, cot, erfc, exp, log, mp, mpf, pi, sin, sqrt
+from mpmath import atanh, chebyfit, cot, erfc, erfinv, exp, log, mp, mpf, pi, sin, sqrt
 
 mp.dps = 60
 BELOW_ONE = 1 - mpf(10) ** -30
@@ -30,6 +30,12 @@ def literal(value: mpf, *, single: bool) -> str:
     return repr(float(value))
 
 
+def quantile_ratio(x: mpf) -> mpf:
+    """z / (1/2 - p), where P(Z > z) = p and x = log2(64 p (1 - p))."""
+    q = sqrt(0.25 - 2**x / 64)
+    return sqrt(2) * erfinv(2 * q) / q
+
+
 FITS = [
     Fit("(exp(x) - 1 - x) / x^2", lambda x: (exp(x) - 1 - x) / x**2, (mpf("-0.3467"), mpf("0.3466")), 5, 11),
     Fit("(log(1 + x) - x) / x^2", lambda x: (log(1 + x) - x) / x**2, (sqrt(0.5) - 1, sqrt(2) - 1), 9, 0),
@@ -41,6 +47,8 @@ FITS = [
         "s cot(pi s / 2) / (1 - q), q = s^2", lambda q: sqrt(q) * cot(pi * sqrt(q) / 2) / (1 - q), (0, BELOW_ONE), 7, 14
     ),
     Fit("log P(Z > x)", lambda x: log(erfc(x / sqrt(2)) / 2), (0, mpf("5.375")), 7, 0),
+    Fit("log2(1 + x) / x", lambda x: log(1 + x, 2) / x, (sqrt(0.5) - 1, sqrt(2) - 1), 8, 0),
+    Fit("z / (1/2 - p)", quantile_ratio, (log(64 * 2**-11 * (1 - 2**-11), 2), 4 * BELOW_ONE), 11, 0),
 ]
 
 

@@ -42,6 +42,11 @@ Wide largestGap(const Values& a, const Values& b) {
   return gap;
 }
 
+/// The relative error in z's tail probability against p's, scaled to be about the relative error in a large z.
+Wide quantileError(Wide z, Wide p) {
+  return std::abs(normalTail(p < 0.5L ? -z : z) / std::min(p, 1 - p) - 1) / (1 + z * z);
+}
+
 BACKEND_TEST_CASE("Sobol's seed 0 gives cuRAND's points, as rows", "[sobol]") {
   struct Case {
     int dimensions;
@@ -80,14 +85,21 @@ TEST_CASE("Sobol's normals invert the CDF, far into the tails", "[sobol]") {
       const std::unique_ptr<Random> rng = makeSobol(0, Backend::Cpu, 1, Engine::Sobol64);
       rng->skip<double>(Normal(), (std::uint64_t{2} << k) - back);
       const std::uint64_t x = rng->clone()->next<std::uint64_t>(Bits());
-      const auto error = [](Wide z, Wide p) {
-        return std::abs(normalTail(std::abs(z)) / std::min(p, 1 - p) - 1) / (1 + z * z);
-      };
       CAPTURE(k, back);
-      CHECK(error(rng->clone()->next<float>(Normal()), ((x >> 32) + 0.5L) * 0x1p-32L) < 6 * FLT_EPSILON);
-      CHECK(error(rng->nextGaussian(), ((x >> 11) + 0.5L) * 0x1p-53L) < 6 * DBL_EPSILON);
+      CHECK(quantileError(rng->clone()->next<float>(Normal()), ((x >> 32) + 0.5L) * 0x1p-32L) < 6 * FLT_EPSILON);
+      CHECK(quantileError(rng->nextGaussian(), ((x >> 11) + 0.5L) * 0x1p-53L) < 6 * DBL_EPSILON);
     }
   }
+}
+
+TEST_CASE("Sobol's float normals invert the CDF across its range", "[sobol]") {
+  constexpr std::size_t count = 1 << 17;
+  const Array<std::uint32_t> words = makeSobol(3, Backend::Cpu, 1)->sample<std::uint32_t>(Bits(), {count});
+  const Array<float> normals = makeSobol(3, Backend::Cpu, 1)->sample<float>(Normal(), {count});
+  Wide worst = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    worst = std::max(worst, quantileError(normals[i], (words[i] + 0.5L) * 0x1p-32L));
+  CHECK(worst < 6 * FLT_EPSILON);
 }
 
 BACKEND_TEST_CASE("a shifted Sobol sequence keeps one point in each stratum", "[sobol]") {

@@ -1,6 +1,7 @@
 // Where a generator stands in its sequence of words.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -27,12 +28,24 @@ struct Tape {
   [[nodiscard]] const std::uint32_t* peek() const { return ahead.data() + used; }
   const std::uint32_t* take(std::size_t count) { return ahead.data() + std::exchange(used, used + count); }
 
+  /// Whether the value of a plain call is ready, and that value. An engine that makes them ready has no words ahead.
+  [[nodiscard]] bool isReady(PlainReal call) const {
+    return origin - readyFrom < ready[static_cast<std::size_t>(call)].size();
+  }
+  double takeReady(PlainReal call) { return ready[static_cast<std::size_t>(call)][origin++ - readyFrom]; }
+  /// Drops those values. The next will start at the present position.
+  void dropReady() {
+    for (std::vector<double>& values : ready) values.clear();
+    readyFrom = origin;
+  }
+
   /// Goes to a position in a seed's stream.
   void start(std::uint64_t newSeed, std::uint64_t newStream, std::uint64_t newPosition) {
     seed = newSeed;
     stream = newStream;
     retryKey = Retries::keyOf(seed, stream);
     moveTo(newPosition);
+    dropReady();
   }
 
   /// Moves on by any number of words.
@@ -64,6 +77,9 @@ struct Tape {
   bool hasOwnDraws = false;
   /// Whether it makes every draw so, and has no words to read.
   bool hasOnlyOwnDraws = false;
+  /// For each `PlainReal`, the values from a position on that such an engine has made ahead. They save a virtual call.
+  std::array<std::vector<double>, 3> ready;
+  std::uint64_t readyFrom = 0;
 };
 
 /// How far one value moves a generator.
