@@ -30,6 +30,9 @@ void addCall(Suite& suite, Engine engine, const std::string& name, Call call) {
 void addRows(Suite& suite) {
   for (const Engine engine : engines()) {
     if (engine == Engine::Java) continue;
+    if (nameOf(engine).find("sobol") == std::string_view::npos) {
+      addCall(suite, engine, "nextInt()", [](Random& random) { return random.nextInt(); });
+    }
     addCall(suite, engine, "nextDouble()", [](Random& random) { return random.nextDouble(); });
     addCall(suite, engine, "nextGaussian()", [](Random& random) { return random.nextGaussian(); });
   }
