@@ -1,4 +1,4 @@
-// Turning cuRAND's uniforms of exactly 1 into 0 takes a pass over them. Most of its generators leave memory bandwidth
+// Turning cuRAND's uniforms of exactly 1 into 0 takes a pass over them. Its slower generators leave memory bandwidth
 // to spare, so that pass can follow on another stream while the generator makes the next piece.
 #pragma once
 
@@ -17,10 +17,15 @@ namespace variate::detail {
 class Chaser {
  public:
   /// Each call to cuRAND costs some microseconds, which a smaller piece would not repay.
-  static constexpr std::uint64_t leastPieceBytes = std::uint64_t{32} << 20;
+  static constexpr std::uint64_t leastPieceBytes = std::uint64_t{64} << 20;
 
-  /// On the current device.
-  Chaser(CudaStream generatorStream, gpu::Pace pace) : generatorStream_(generatorStream), pace_(pace) {
+  /// The generator's device must be current.
+  explicit Chaser(const GpuOptions& generator) : generatorStream_(generator.stream) {
+    int count = 0;
+    gpu::check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, generator.device),
+               "cudaDeviceGetAttribute");
+    // MTGP32 loses half its speed if the pass shares a multiprocessor with it.
+    multiprocessors_ = static_cast<unsigned>(std::max(count / 4, 1));
     cudaStream_t stream = nullptr;
     gpu::check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
     ownStream_.reset(stream);
@@ -34,14 +39,14 @@ class Chaser {
   void run(const Job& job, Generate generate) {
     const std::uint64_t least = leastPieceBytes / job.plan->valueBytes;
     for (std::uint64_t done = 0; done < job.count;) {
-      const Job piece = job.slice(done, std::max<std::uint64_t>((job.count - done) / least / 2, 1) * least);
+      const Job piece = job.slice(done, (job.count - done) / least * least / 4 + least);
       generate(piece);
       done += piece.count;
       if (done < job.count) {
         order(generatorStream_, ownStream_.get());
-        gpu::launchWrapOnes(piece, ownStream_.get(), pace_);
+        gpu::launchWrapOnes(piece, ownStream_.get(), multiprocessors_);
       } else {
-        gpu::launchWrapOnes(piece, generatorStream_, gpu::Pace::Full);
+        gpu::launchWrapOnes(piece, generatorStream_);
       }
     }
     order(ownStream_.get(), generatorStream_);
@@ -59,7 +64,7 @@ class Chaser {
   }
 
   CudaStream generatorStream_;
-  gpu::Pace pace_;
+  unsigned multiprocessors_;
   std::unique_ptr<CUstream_st, Destroy> ownStream_;
   std::unique_ptr<CUevent_st, Destroy> event_;
 };

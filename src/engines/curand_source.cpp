@@ -10,6 +10,7 @@
 
 #include "engines/buffered_source.hpp"
 #include "engines/curand_chaser.hpp"
+#include "engines/curand_stand_in.hpp"
 #include "gpu/runtime.hpp"
 #include "variate/engines/seed_hash.hpp"
 #include "variate/error.hpp"
@@ -49,7 +50,9 @@ bool isStandard(const Plan& plan) {
 
 class CurandSource final : public BufferedSource {
  public:
-  CurandSource(Engine engine, Executor& executor) : BufferedSource(executor), engine_(engine), gpu_(executor.gpu()) {}
+  CurandSource(Engine engine, Executor& executor) : BufferedSource(executor), engine_(engine), gpu_(executor.gpu()) {
+    if (gpu_ && StandIn::suits(engine)) standIn_.emplace(engine, executor);
+  }
   CurandSource(const CurandSource&) = delete;
   CurandSource& operator=(const CurandSource&) = delete;
 
@@ -67,10 +70,12 @@ class CurandSource final : public BufferedSource {
     if (!rewinds) create();
     if (options.legacyOrdering) {
       checkCurand(curandSetGeneratorOrdering(handle(), CURAND_ORDERING_PSEUDO_LEGACY), "curandSetGeneratorOrdering");
+      if (engine_ == Engine::Mrg32k3a) standIn_.reset();
     }
     const std::uint64_t key = options.streamNumber == 0 ? seed.value() : seedHash(seed.value(), options.streamNumber);
     checkCurand(curandSetPseudoRandomGeneratorSeed(handle(), key), "curandSetPseudoRandomGeneratorSeed");
     if (rewinds) checkCurand(curandSetGeneratorOffset(handle(), 0), "curandSetGeneratorOffset");
+    if (standIn_) standIn_->restart(key);
   }
 
   void produce(Job job, Tape& tape) override {
@@ -97,7 +102,13 @@ class CurandSource final : public BufferedSource {
   }
 
   [[nodiscard]] std::size_t scalarBatch() const override { return 65536; }
-  [[nodiscard]] curandGenerator_st* curandGenerator() const override { return handle(); }
+
+  [[nodiscard]] curandGenerator_st* curandGenerator() override {
+    if (standIn_) standIn_->catchUp(handle());
+    // The caller may now move the generator at any time.
+    standIn_.reset();
+    return handle();
+  }
 
  private:
   [[nodiscard]] curandGenerator_t handle() const { return generator_.get(); }
@@ -114,25 +125,35 @@ class CurandSource final : public BufferedSource {
     return gpu_ ? std::optional<gpu::StreamScope>(std::in_place, *gpu_) : std::nullopt;
   }
 
+  /// Has the stand-in make a call, or else readies the generator for it and returns false.
+  bool standsIn(const CurandCall& call) {
+    if (!standIn_) return false;
+    if (standIn_->make(call)) return true;
+    // It does not return on seeding, since a program that repeats itself would pay for catching up each time.
+    if (!standIn_->giveWay(handle(), call)) standIn_.reset();
+    return false;
+  }
+
   void generate(std::span<std::uint32_t> words) override {
     for (std::size_t done = 0; done < words.size(); done += mostPerCall) {
-      checkCurand(curandGenerate(handle(), &words[done], std::min<std::uint64_t>(mostPerCall, words.size() - done)),
-                  "curandGenerate");
+      const std::uint64_t count = std::min<std::uint64_t>(mostPerCall, words.size() - done);
+      if (standsIn({CurandCall::Kind::Words, Type::U32, &words[done], count})) continue;
+      checkCurand(curandGenerate(handle(), &words[done], count), "curandGenerate");
     }
   }
 
   void uniforms(const Job& job) {
+    if (standsIn({CurandCall::Kind::Uniforms, job.plan->type, job.out, job.count})) return;
     const auto generate = [this](const Job& part) {
       checkCurand(part.plan->type == Type::F32
                       ? curandGenerateUniform(handle(), static_cast<float*>(part.out), part.count)
                       : curandGenerateUniformDouble(handle(), static_cast<double*>(part.out), part.count),
                   "curandGenerateUniform");
     };
-    // As measured: each call to MT19937 is slow to start, and MTGP32 suffers from any but a light kernel beside it.
-    const bool isMtgp = engine_ == Engine::Mtgp32;
-    const bool chaseable = engine_ != Engine::Mt19937 && (!isMtgp || job.plan->type == Type::F32);
+    // These two leave no bandwidth for the pass, and each call to MT19937 is slow to start.
+    const bool chaseable = engine_ != Engine::Mt19937 && engine_ != Engine::CurandPhilox;
     if (gpu_ && chaseable && job.count * job.plan->valueBytes >= 2 * Chaser::leastPieceBytes) {
-      if (!chaser_) chaser_.emplace(gpu_->stream, isMtgp ? gpu::Pace::Light : gpu::Pace::Shared);
+      if (!chaser_) chaser_.emplace(*gpu_);
       chaser_->run(job, generate);
     } else {
       generate(job);
@@ -143,6 +164,7 @@ class CurandSource final : public BufferedSource {
   /// XORWOW and MRG32k3a write normals in pairs: they refuse an odd count, and a pair at an odd address kills the CUDA
   /// context. No generator's numbers depend on how a request is cut.
   void normals(const Job& job) {
+    if (standsIn({CurandCall::Kind::Normals, job.plan->type, job.out, job.count})) return;
     const std::size_t valueBytes = job.plan->valueBytes;
     const std::size_t most = executor().batch();
     const bool aligned = std::bit_cast<std::uintptr_t>(job.out) % (2 * valueBytes) == 0;
@@ -174,6 +196,7 @@ class CurandSource final : public BufferedSource {
   std::optional<GpuOptions> gpu_;
   std::unique_ptr<curandGenerator_st, DestroyGenerator> generator_;
   std::optional<Chaser> chaser_;
+  std::optional<StandIn> standIn_;
 };
 
 }  // namespace

@@ -59,7 +59,7 @@ class Source {
 
   /// Whether the tape is the whole state, so that any backend can make the words, and a failed job costs nothing.
   [[nodiscard]] virtual bool isStateless() const { return false; }
-  [[nodiscard]] virtual curandGenerator_st* curandGenerator() const { return nullptr; }
+  [[nodiscard]] virtual curandGenerator_st* curandGenerator() { return nullptr; }
 };
 
 /// The executor must outlive the source's use. Call `restart` first.

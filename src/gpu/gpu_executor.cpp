@@ -74,10 +74,7 @@ class GpuExecutor final : public Executor {
     }
   }
 
-  void wrapOnes(const Job& job) override {
-    launchWrapOnes(job, options_.stream);
-    check(cudaGetLastError(), "kernel launch");
-  }
+  void wrapOnes(const Job& job) override { launchWrapOnes(job, options_.stream); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, options_.stream), "cudaMemcpyAsync");

@@ -7,11 +7,8 @@
 
 namespace variate::detail::gpu {
 
-/// How much of the GPU a kernel takes: all, two blocks for each multiprocessor, or one for every second.
-enum class Pace : std::uint8_t { Full, Shared, Light };
-
-/// Queues `Executor::wrapOnes`.
-void launchWrapOnes(const Job& job, CudaStream stream, Pace pace = Pace::Full);
+/// Queues `Executor::wrapOnes`, on that many multiprocessors, or with 0 on all.
+void launchWrapOnes(const Job& job, CudaStream stream, unsigned multiprocessors = 0);
 
 /// Fails if the current device cannot run the code that the library was built for.
 cudaError_t loadKernels();

@@ -3,6 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cctype>
+
 #include "engines/direct_curand.hpp"
 #include "engines/engines.hpp"
 #include "engines/oracles.hpp"
@@ -27,6 +29,8 @@ constexpr std::array<Kind, 5> kinds{{{Engine::Xorwow, CURAND_RNG_PSEUDO_XORWOW, 
                                      {Engine::Mt19937, CURAND_RNG_PSEUDO_MT19937, false},
                                      {Engine::CurandPhilox, CURAND_RNG_PSEUDO_PHILOX4_32_10, false}}};
 constexpr Kind xorwow = kinds.front();
+constexpr Kind mrg32k3a = kinds[1];
+constexpr Kind philox = kinds.back();
 
 DirectCurand directly(const Kind& kind, Backend backend) {
   DirectCurand direct(kind.type, backend);
@@ -130,6 +134,56 @@ TEST_CASE("fills that are made in pieces get cuRAND's numbers", "[curand][gpu]")
   }
 }
 
+/// Takes one step of a program on both sides. A capital letter stands for a fill large enough for our own kernels.
+void checkStep(CurandRandom& rng, DirectCurand& direct, const Kind& kind, char step, std::size_t offset) {
+  const std::size_t count = (std::isupper(step) != 0 ? 1 << 23 : 0) + 70'001;
+  const auto same = [&](const AnyLaw& law, const Values& theirs) {
+    CHECK(sameBits(draw(rng, law, theirs.type, {theirs.size()}, Memory::Device, offset), theirs));
+  };
+  const std::size_t normals = kind.makesPairs ? count + 1 : count;
+  switch (std::tolower(step)) {
+    case 'w': same(Bits(), direct.call(curandGenerate, count)); break;
+    case 'f': same(Uniform(), withoutOnes(direct.call(curandGenerateUniform, count))); break;
+    case 'd': same(Uniform(), withoutOnes(direct.call(curandGenerateUniformDouble, count))); break;
+    case 'n': same(Normal(), direct.call(curandGenerateNormal, normals, 0.0F, 1.0F)); break;
+    case 'm': same(Normal(), direct.call(curandGenerateNormalDouble, normals, 0.0, 1.0)); break;
+    case 'l': same(LogNormal(), direct.call(curandGenerateLogNormal, normals, 0.0F, 1.0F)); break;
+    case 'k': same(LogNormal(), direct.call(curandGenerateLogNormalDouble, normals, 0.0, 1.0)); break;
+    case 'c': CHECK(sameBits(wordsOf(rng, 65'536), direct.call(curandGenerate, 65'536))); break;
+    case 'h': {
+      Array<std::uint32_t> words(Shape{count}, Memory::Device);
+      expectSuccess(curandGenerate(rng.curandGenerator(), words.deviceData(), count));
+      CHECK(sameBits(words.toHost(), direct.call(curandGenerate, count)));
+      break;
+    }
+    default: rng.setSeed(seed), direct = directly(kind, Backend::Gpu);
+  }
+}
+
+TEST_CASE("large uniform fills get cuRAND's numbers amid any other calls", "[curand][gpu]") {
+  // Words, floats, doubles, normals and log-normals of both types, scalar calls, calls on the handle, and seeding.
+  for (const std::string_view program : {"FwfcfsfFnfFlfFhF", "wDdddmdDkDdwF", "wwDsFDhdddd", "wwwDfD", "Fmddddw"}) {
+    for (const Kind& kind : {mrg32k3a, philox}) {
+      CurandRandom rng(seed, kind.engine);
+      DirectCurand direct = directly(kind, Backend::Gpu);
+      for (std::size_t i = 0; i < program.size(); ++i) {
+        CAPTURE(nameOf(kind.engine), program, i);
+        checkStep(rng, direct, kind, program[i], i % 3);
+      }
+    }
+  }
+}
+
+TEST_CASE("large uniform fills keep the legacy ordering", "[curand][gpu]") {
+  for (const Kind& kind : {mrg32k3a, philox}) {
+    INFO(nameOf(kind.engine));
+    CurandRandom rng(seed, {.engine = kind.engine, .legacyOrdering = true});
+    DirectCurand direct = directly(kind, Backend::Gpu);
+    expectSuccess(curandSetGeneratorOrdering(direct.handle(), CURAND_ORDERING_PSEUDO_LEGACY));
+    for (const char step : {'F', 'n', 'D', 'w'}) checkStep(rng, direct, kind, step, 0);
+  }
+}
+
 TEST_CASE("cuRAND's uniforms of 1 become 0, in stream order", "[curand][gpu][huge]") {
   constexpr std::size_t count = 150'000'001;
   cudaStream_t stream = nullptr;
@@ -154,7 +208,33 @@ TEST_CASE("cuRAND's uniforms of 1 become 0, in stream order", "[curand][gpu][hug
   cudaStreamDestroy(stream);
 }
 
-TEST_CASE("cuRAND's uniforms of 1 become 0 on the CPU", "[curand]") { checkOneBecomesZero(kinds.back(), Backend::Cpu); }
+TEST_CASE("a double of 1 becomes 0 wherever in a fill it falls", "[curand][gpu]") {
+  struct Case {
+    Kind kind;
+    std::uint64_t seed;
+    std::size_t place;
+  };
+  // About one double in 2^32 is 1 with these engines. A search over seeds found these.
+  for (const Case& each : {Case{mrg32k3a, 4, 6'689'016}, Case{kinds[2], 186, 607'765}}) {
+    DirectCurand direct(each.kind.type, Backend::Gpu);
+    expectSuccess(curandSetPseudoRandomGeneratorSeed(direct.handle(), each.seed));
+    REQUIRE(direct.call(curandGenerateUniformDouble, each.place + 1)[each.place] == 1);
+    Array<double> out(Shape{1 << 24}, Memory::Device);
+    // The 1 comes before the first aligned address, after the last, between them, and in a large fill.
+    for (const auto [before, count, offset] :
+         std::array<std::array<std::size_t, 3>, 4>{{{0, 4, 1}, {2, 3, 0}, {5000, 9001, 1}, {each.place, 1 << 24, 0}}}) {
+      CAPTURE(nameOf(each.kind.engine), before);
+      CurandRandom rng(each.seed, each.kind.engine);
+      rng.fill(onDevice(out.deviceData(), each.place - before), Uniform());
+      rng.fill(onDevice(out.deviceData() + offset, count), Uniform());
+      double value = -1;
+      cudaMemcpy(&value, out.deviceData() + offset + before, sizeof value, cudaMemcpyDefault);
+      CHECK(value == 0);
+    }
+  }
+}
+
+TEST_CASE("cuRAND's uniforms of 1 become 0 on the CPU", "[curand]") { checkOneBecomesZero(philox, Backend::Cpu); }
 
 BACKEND_TEST_CASE("cuRAND's uniforms of 1 become 0 in fills of one piece", "[curand][huge]") {
   checkOneBecomesZero(xorwow, backend);
@@ -179,12 +259,12 @@ TEST_CASE("a fill of more than 2^32 values ends as cuRAND's does", "[curand][gpu
         expectSuccess(function(direct.handle(), out.deviceData(), 1 << 28, arguments...));
       return direct.call(function, tail, arguments...);
     };
-    rng.nextGaussian(out);
-    const std::vector<float> normals = lastValues();
-    CHECK(sameBits(normals, theirs(curandGenerateNormal, 0.0F, 1.0F)));
     rng.nextFloat(out);
     const std::vector<float> uniforms = lastValues();
     CHECK(sameBits(uniforms, theirs(curandGenerateUniform)));
+    rng.nextGaussian(out);
+    const std::vector<float> normals = lastValues();
+    CHECK(sameBits(normals, theirs(curandGenerateNormal, 0.0F, 1.0F)));
     rng.fill(onDevice(reinterpret_cast<std::uint32_t*>(out.deviceData()), count), Bits());
     theirs(curandGenerateUniform);
     CHECK(sameBits(draw(rng, Uniform(), Type::F32, {tail}), direct.call(curandGenerateUniform, tail)));
