@@ -101,14 +101,20 @@ void Random::drawOne(const LawInfo& law, const Parameter* parameters, Type type,
     draw({law, parameters, {value, type, Memory::Host, 1}});
     return;
   }
-  const detail::StandardFloatMode mode;
-  if (tape_.hasOwnDraws && drawOwn({law, parameters, {value, type, Memory::Host, 1}})) [[unlikely]]
-    return;
+  // The law's code sets the float mode for itself, and reading that takes as long as a draw.
+  if (tape_.hasOwnDraws) [[unlikely]] {
+    const detail::StandardFloatMode mode;
+    if (drawOwn({law, parameters, {value, type, Memory::Host, 1}})) return;
+  }
   const detail::Kernel& kernel = detail::kernelFor(law, type);
-  // An engine that cannot go back must not be read for a call that is then refused.
-  if (!tape_.holds(kernel.words)) detail::checkParameters(law, parameters, type);
-  const std::uint32_t* const words = peek(kernel.words);
-  if (!law.code->one(instructionSet_, parameters, type, {words, tape_.retryKey, tape_.position()}, value)) {
+  if (!tape_.holds(kernel.words)) {
+    const detail::StandardFloatMode mode;
+    // An engine that cannot go back must not be read for a call that is then refused.
+    detail::checkParameters(law, parameters, type);
+    readAhead(kernel.words);
+  }
+  if (!law.code->one(instructionSet_, parameters, type, {tape_.peek(), tape_.retryKey, tape_.position()}, value)) {
+    const detail::StandardFloatMode mode;
     detail::checkParameters(law, parameters, type);
   }
   tape_.used += kernel.words;
