@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -82,7 +81,7 @@ class VARIATE_API BuiltinRandom : public Random {
   double drawOwnPlain(detail::PlainReal call) final;
   [[nodiscard]] detail::Stride strideOf(std::string_view call, const LawInfo& law, const Parameter* parameters,
                                         Type type) const final;
-  [[nodiscard]] std::optional<Engine> builtinEngine() const final { return engine(); }
+  [[nodiscard]] const EngineOptions* builtinEngine() const final { return &options_; }
   void drawAfter(std::uint64_t words, const detail::Request& request) final;
   void draw(const detail::Request& request) final;
   detail::Buffer allocate(std::size_t bytes, Memory memory) final;

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <ranges>
 #include <span>
 #include <string>
@@ -429,8 +428,8 @@ class VARIATE_API Random {
                           std::uint64_t count);
   void passOver(std::uint64_t words);
 
-  /// The engine of a `CpuRandom` or `CurandRandom`.
-  [[nodiscard]] virtual std::optional<Engine> builtinEngine() const { return std::nullopt; }
+  /// The engine of a `CpuRandom` or `CurandRandom`, or else null.
+  [[nodiscard]] virtual const EngineOptions* builtinEngine() const { return nullptr; }
   /// Passes over the words of `count` values, and returns where they start.
   detail::StreamPlace reserveWords(const LawInfo& law, const Parameter* parameters, Type type, std::uint64_t count);
 

@@ -12,7 +12,6 @@
 #include "core/operand.hpp"
 #include "core/strided.hpp"
 #include "variate/error.hpp"
-#include "variate/generators.hpp"
 #include "variate/random.hpp"
 
 namespace variate {
@@ -26,19 +25,18 @@ bool isPlain(const Request& request) {
 }
 
 /// Whether the output's last axis holds one value: a vector law's row, or a Sobol point.
-bool fillsRows(const Random& random, const LawInfo& law) {
-  const auto* const builtin = dynamic_cast<const BuiltinRandom*>(&random);
-  return law.yieldsRows || (builtin != nullptr && builtin->engineOptions().dimensions > 1);
+bool fillsRows(const EngineOptions* builtin, const LawInfo& law) {
+  return law.yieldsRows || (builtin != nullptr && builtin->dimensions > 1);
 }
 
 class Restatement {
  public:
-  Restatement(const Random& random, const Request& request)
+  Restatement(const Random& random, const EngineOptions* builtin, const Request& request)
       : random_(random),
         request_(request),
         axes_(axesOf(request.output)),
         samples_(request.output.extents()),
-        reversed_(request.output.layout == Layout::ColumnMajor && !isDense(axes_) && !fillsRows(random, request.law)) {
+        reversed_(request.output.layout == Layout::ColumnMajor && !isDense(axes_) && !fillsRows(builtin, request.law)) {
     if (request.law.yieldsRows && samples_.size() > 1) samples_ = samples_.first(samples_.size() - 1);
     if (reversed_) std::ranges::reverse(axes_);
     for (std::size_t i = 0; i < request.law.signature.size(); ++i) {
@@ -111,19 +109,20 @@ class Restatement {
 };
 
 template <class Draw>
-void asRowMajor(const Random& random, const Request& request, Draw draw) {
-  isPlain(request) ? draw(request) : Restatement(random, request).passTo(draw);
+void asRowMajor(const Random& random, const EngineOptions* builtin, const Request& request, Draw draw) {
+  isPlain(request) ? draw(request) : Restatement(random, builtin, request).passTo(draw);
 }
 
 }  // namespace
 }  // namespace detail
 
 void Random::submit(const detail::Request& request) {
-  detail::asRowMajor(*this, request, [&](const detail::Request& plain) { draw(plain); });
+  detail::asRowMajor(*this, builtinEngine(), request, [&](const detail::Request& plain) { draw(plain); });
 }
 
 void Random::submitShard(const detail::Request& request, std::uint64_t first, std::uint64_t total) {
-  detail::asRowMajor(*this, request, [&](const detail::Request& plain) { drawShard(plain, first, total); });
+  detail::asRowMajor(*this, builtinEngine(), request,
+                     [&](const detail::Request& plain) { drawShard(plain, first, total); });
 }
 
 }  // namespace variate

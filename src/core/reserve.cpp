@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <optional>
 
 #include "core/check.hpp"
 #include "engines/traits.hpp"
@@ -15,9 +14,9 @@ ReservedStreams Random::reserveStreams(Extent count) {
   if (count.length() > ReservedStreams::maxSize) {
     throw ArgumentError(fmt::format("reserveStreams: count = {} must be at most 2^62", count.length()));
   }
-  if (const std::optional<Engine> engine = builtinEngine(); engine && detail::isSobol(*engine)) {
+  if (const EngineOptions* const builtin = builtinEngine(); builtin != nullptr && detail::isSobol(builtin->engine)) {
     throw UnsupportedError(
-        fmt::format("reserveStreams: the {} engine has one sequence, which this would spoil", nameOf(*engine)));
+        fmt::format("reserveStreams: the {} engine has one sequence, which this would spoil", nameOf(builtin->engine)));
   }
   // Philox is a bijection, so no two positions of a generator give one key, even if its words repeat.
   const std::uint64_t start = tape_.position();
@@ -27,7 +26,7 @@ ReservedStreams Random::reserveStreams(Extent count) {
 
 detail::StreamPlace Random::reserveWords(const LawInfo& law, const Parameter* parameters, Type type,
                                          std::uint64_t count) {
-  if (builtinEngine() != Engine::Philox) {
+  if (const EngineOptions* const builtin = builtinEngine(); builtin == nullptr || builtin->engine != Engine::Philox) {
     throw UnsupportedError(
         "reserveValues: only the default engine, philox, finds a value by its index; use reserveStreams or fill");
   }
