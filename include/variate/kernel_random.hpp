@@ -128,7 +128,7 @@ class KernelRandom : public detail::WordEngine {
     take<L, T>(words);
 #ifdef VARIATE_ON_DEVICE
     const bool valid = L::withValidNumbers(parameters, typeOf<T>, [&](auto... arguments) {
-      detail::drawBatch(S(arguments...), words, retryKey_, start, values);
+      detail::drawBatch<S>(words, retryKey_, start, values, arguments...);
     });
     VARIATE_UNROLL
     for (int i = 0; i < Count && !valid; ++i) values[i] = detail::marker<T>();

@@ -45,10 +45,9 @@ class ReservedValues {
   VARIATE_HD void get(std::uint64_t first, T (&values)[Count]) const {
 #ifdef VARIATE_ON_DEVICE
     const std::uint64_t position = start_.position + first * S::words;
-    PhiloxStream engine(start_.seed, start_.stream, position);
     std::uint32_t words[Count * S::words];
-    detail::takeWords(engine, words);
-    detail::drawBatch(sampler_, words, start_.retryKey, position, values);
+    detail::philoxWordsAt(start_.seed, start_.stream, position, words);
+    detail::drawBatch<S>(words, start_.retryKey, position, values, sampler_);
 #else
     detail::HostDraws<L>::run(&sampler_, typeOf<T>, start_, first, Count, values);
 #endif

@@ -132,6 +132,20 @@ TEST_CASE("a refused reservation names its cause and leaves the generator where 
 #endif
 }
 
+TEST_CASE("a PhiloxStream gives the default engine's words from any position", "[reserve]") {
+  const std::uint64_t start = (std::uint64_t{1} << 34) - GENERATE(range(8, 12));
+  const int passed = GENERATE(range(0, 5));
+  CpuRandom random(7, {.streamNumber = 5});
+  random.skip<std::uint32_t>(Bits(), start);
+  PhiloxStream stream(7, 5, start);
+  for (int round = 0; round < 4; ++round) {
+    const auto [a, b, c, d] = stream.nextFour();
+    for (const std::uint32_t word : {a, b, c, d, stream(), stream(), stream()}) CHECK(word == random());
+    stream.discard(passed);
+    random.skip<std::uint32_t>(Bits(), passed);
+  }
+}
+
 TEMPLATE_TEST_CASE("only NaN is the marker of a real type", "[reserve]", float, double) {
   using Limits = std::numeric_limits<TestType>;
   CHECK(isInvalid(invalid<TestType>));

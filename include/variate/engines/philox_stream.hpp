@@ -1,12 +1,9 @@
 // The default engine as a small struct.
 #pragma once
 
-#ifdef __CUDACC__
-#include <curand_philox4x32_x.h>
-#endif
-
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 
 #include "variate/config.hpp"
 #include "variate/engines/jump.hpp"
@@ -20,56 +17,42 @@ class PhiloxStream : public detail::WordEngine {
  public:
   /// Starts at a word of a stream, in constant time.
   VARIATE_HD explicit PhiloxStream(std::uint64_t seed, std::uint64_t stream = 0, std::uint64_t position = 0)
-      : seed_(seed), stream_(stream), position_(position) {
-    load();
+      : seed_(seed), stream_(stream), nextBlock_(position / 4) {
+    while (left_ != (0 - position) % 4) (*this)();
   }
 
   /// The next word.
   VARIATE_HD std::uint32_t operator()() {
-    const std::uint32_t offset = detail::lowWord(position_) % 4;
-    const std::uint32_t word =
-        offset < 2 ? (offset == 0 ? current_.a : current_.b) : (offset == 2 ? current_.c : current_.d);
-    ++position_;
-    if (offset == 3) load();
+    if (left_ == 0) ready_ = nextBlock();
+    left_ = (left_ - 1) % 4;
+    const std::uint32_t word = ready_.a;
+    ready_ = {ready_.b, ready_.c, ready_.d, ready_.d};
     return word;
   }
 
   /// The next four words, sooner than four calls would give them.
   VARIATE_HD detail::Block nextFour() {
-    const std::uint32_t offset = detail::lowWord(position_) % 4;
-    const detail::Block old = current_;
-    discard(4);
-    if (offset == 0) return old;
-    if (offset == 1) return {old.b, old.c, old.d, current_.a};
-    if (offset == 2) return {old.c, old.d, current_.a, current_.b};
-    return {old.d, current_.a, current_.b, current_.c};
+    const detail::Block old = ready_;
+    const auto [a, b, c, d] = nextBlock();
+    if (left_ == 0) return {a, b, c, d};
+    ready_ = {left_ == 1 ? d : (left_ == 2 ? c : b), left_ == 2 ? d : c, d, d};
+    if (left_ == 1) return {old.a, a, b, c};
+    if (left_ == 2) return {old.a, old.b, a, b};
+    return {old.a, old.b, old.c, a};
   }
 
   /// Passes over words, in constant time.
-  VARIATE_HD void discard(std::uint64_t words) {
-    position_ += words;
-    load();
-  }
+  VARIATE_HD void discard(std::uint64_t words) { *this = PhiloxStream(seed_, stream_, 4 * nextBlock_ - left_ + words); }
 
  private:
-  VARIATE_HD void load() {
-#ifdef __CUDA_ARCH__
-    // nvcc makes fewer instructions of this form of the same block.
-    using detail::highWord, detail::lowWord;
-    const uint4 made =
-        curand_Philox4x32_10({lowWord(position_ / 4), highWord(position_ / 4), lowWord(stream_), highWord(stream_)},
-                             {lowWord(seed_), highWord(seed_)});
-    current_ = {made.x, made.y, made.z, made.w};
-#else
-    current_ = detail::Philox::block(seed_, position_ / 4, stream_);
-#endif
-  }
+  VARIATE_HD detail::Block nextBlock() { return detail::Philox::block(seed_, nextBlock_++, stream_); }
 
   std::uint64_t seed_;
   std::uint64_t stream_;
-  std::uint64_t position_;
-  /// The block that holds the next word.
-  detail::Block current_{};
+  std::uint64_t nextBlock_;
+  /// How many words of `ready_` are unread: its first ones, and never all four. So whole blocks keep no registers.
+  std::uint32_t left_ = 0;
+  detail::Block ready_{};
 };
 
 namespace detail {
@@ -90,6 +73,24 @@ VARIATE_HD inline void takeWords(E& engine, std::uint32_t (&words)[Count]) {
   }
   VARIATE_UNROLL
   for (int i = inBlocks; i < Count; ++i) words[i] = engine();
+}
+
+/// The words of a Philox stream from any position on. Threads that differ in their positions still run together.
+template <int Count>
+VARIATE_HD inline void philoxWordsAt(std::uint64_t seed, std::uint64_t stream, std::uint64_t position,
+                                     std::uint32_t (&words)[Count]) {
+  const auto offset = static_cast<int>(position % 4);
+  std::uint32_t made[Count + 6] = {};
+  VARIATE_UNROLL
+  for (int i = 0; i < Count + 3; i += 4) {
+    if (i >= Count && i >= offset + Count) break;
+    const Block block = Philox::block(seed, position / 4 + i / 4, stream);
+    std::memcpy(made + i, &block, sizeof block);
+  }
+  VARIATE_UNROLL
+  for (int i = 0; i < Count + 2; ++i) made[i] = (offset & 1) != 0 ? made[i + 1] : made[i];
+  VARIATE_UNROLL
+  for (int i = 0; i < Count; ++i) words[i] = (offset & 2) != 0 ? made[i + 2] : made[i];
 }
 
 }  // namespace detail
