@@ -11,22 +11,22 @@ namespace variate::bench {
 /// Each consumer sums this many values, so that none can be optimised away.
 inline constexpr int valuesPerThread = 256;
 
-/// Takes float normals `Batch` at a time, or by single calls.
-template <int Batch>
+/// Takes normals `Batch` at a time, or by single calls.
+template <int Batch, class T = float>
 struct SumOfNormals {
   VARIATE_HD float operator()(const ReservedStreams& streams, std::uint64_t thread) const {
     KernelRandom<> random = streams[thread];
-    float sum = 0;
+    T sum = 0;
     for (int i = 0; i < valuesPerThread; i += Batch) {
       if constexpr (Batch == 1) {
-        sum += random.next<float>(Normal());
+        sum += random.next<T>(Normal());
       } else {
-        float values[Batch];
+        T values[Batch];
         random.fill(values, Normal());
-        for (const float value : values) sum += value;
+        for (const T value : values) sum += value;
       }
     }
-    return sum;
+    return static_cast<float>(sum);
   }
 };
 

@@ -39,6 +39,18 @@ struct CurandNormals {
   }
 };
 
+struct CurandDoubleNormals {
+  __device__ float operator()(const ReservedStreams& streams, std::uint64_t thread) const {
+    auto state = curandAt(streams.seed(), thread);
+    double sum = 0;
+    for (int i = 0; i < valuesPerThread; i += 2) {
+      const double2 z = curand_normal2_double(&state);
+      sum += z.x + z.y;
+    }
+    return static_cast<float>(sum);
+  }
+};
+
 /// cuRAND has no gamma, so its users write Marsaglia and Tsang's.
 struct CurandGammas {
   __device__ static float gamma(curandStatePhilox4_32_10_t& state, float shape) {
@@ -102,6 +114,10 @@ void addRows(Suite& suite) {
   add("kernel: normal f32 by single calls", launching<SumOfNormals<1>>, normals);
   add("kernel: normal f32 4 at a time", launching<SumOfNormals<4>>, normals);
   add("kernel: normal f32 16 at a time", launching<SumOfNormals<16>>, normals);
+  add("kernel: normal f32 32 at a time", launching<SumOfNormals<32>>, normals);
+  const Peer doubles{"curand_normal2_double", launching<CurandDoubleNormals>};
+  add("kernel: normal f64 by single calls", launching<SumOfNormals<1, double>>, doubles);
+  add("kernel: normal f64 16 at a time", launching<SumOfNormals<16, double>>, doubles);
   add("kernel: gamma f32 with a computed shape", launching<SumOfGammas>, {"on cuRAND", launching<CurandGammas>});
   add("Thrust: sum of reserved normal f32",
       [] { return reducing(CpuRandom(1).reserveValues<float>(Normal(), values)); },
