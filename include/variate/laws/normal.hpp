@@ -24,6 +24,11 @@ class NormalSampler : public StandardNormal {
     return {fma(z, static_cast<T>(scale_), static_cast<T>(loc_)), allOf(stands, neverOverflows_ != 0)};
   }
 
+  [[nodiscard]] VARIATE_HD Attempt<T> second(const std::uint32_t* words, Retries retries) const {
+    const auto [z, stands] = secondNormal(widen(bitsAt<T>(words), retries), retries);
+    return {static_cast<T>(fma(z, scale_, loc_)), allOf(stands, neverOverflows_ != 0)};
+  }
+
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
     return saturate<T>(fma(normalFrom(widen(bitsAt<T>(words), retries), retries), scale_, loc_));
   }

@@ -50,7 +50,12 @@ VARIATE_HD inline T finishApart(Slot<T, S::words> own, std::uint64_t retryKey, s
                                 Arguments... arguments) {
   Retries retries(retryKey, position, own.words[0]);
   retries.startBlock();
-  return outputOf<S, T>(S(arguments...).finish(own.words, retries));
+  const S sampler(arguments...);
+  if constexpr (HasSecond<S>) {
+    const auto [value, stands] = sampler.second(own.words, retries);
+    if (stands) return outputOf<S, T>(value);
+  }
+  return outputOf<S, T>(sampler.finish(own.words, retries));
 }
 
 /// The largest power of two below a count.

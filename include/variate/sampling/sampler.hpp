@@ -41,6 +41,13 @@ concept Tabulable = Sampler<S> && std::equality_comparable<S> && requires(const 
   { sampler.tabulated(&store) } -> Sampler;
 };
 
+/// A sampler with a short cut to the usual outcome of `finish`, for where a whole warp waits for one thread's. Where
+/// `second(words, retries)` stands, it is that value. It reads a copy of the retries, within their first block.
+template <class S>
+concept HasSecond = Sampler<S> && requires(const S sampler, const std::uint32_t* words, const Retries& retries) {
+  { sampler.second(words, retries) } -> std::same_as<Attempt<typename S::Value>>;
+};
+
 struct NoTable {};
 
 /// The base of a sampler that looks nothing up.

@@ -60,6 +60,21 @@ class StandardNormal {
     }
   }
 
+  /// What `normalFrom` gives in its usual case: the point is clearly under the curve, or is clearly over it and the
+  /// next is sure. That takes no branch, three more words, and the curve only in float.
+  VARIATE_HD static Attempt<double> secondNormal(std::uint64_t bits, Retries& retries) {
+    const int index = Table::indexOf(highWord(bits));
+    const float x = firstNormal<float>(highWord(bits), table()).value;
+    const float exponent = -0.5F * x * x;
+    const float curve = quickExp(exponent);
+    const float excess = static_cast<float>(ziggurat().heightIn(index, retries.word())) - curve;
+    // x is within 2^-21 of its box's width. With the roundings, the curve is out by under a third of this.
+    const bool clear = abs(excess) > curve * fma(exponent, -0x1p-18F, 0x1p-20F);
+    const std::uint64_t next = retries.twoWords();
+    const auto [z, sure] = firstNormal<double>(excess < 0 ? bits : next, table());
+    return {z, allOf(index != 0, clear, anyOf(excess < 0, sure))};
+  }
+
   /// A normal, given that it exceeds an edge of about 3 or more.
   VARIATE_HD static double tailBeyond(double edge, Retries& retries) {
     const double minusInverse = -1 / edge;
