@@ -173,34 +173,36 @@ __global__ void __launch_bounds__(mostLanes, RunsAlone<Work> ? 1 : residentTeamB
   }
 }
 
-/// Short rows in shared memory. Each starts an odd number of elements after the last, which spreads them over the
-/// banks.
-struct ShortRows {
-  static constexpr std::uint32_t longest = 16;
-  static constexpr std::uint32_t room = mostLanes * (longest + 1);
-  static_assert(lanesFor(longest + 1) > 1);
-
-  explicit ShortRows(std::uint32_t elements)
-      : length(elements), pitch(length | 1), padding(length == pitch ? 0 : (1 << 20) / length + 1) {}
+/// A block's rows in shared memory. Those that one thread takes are padded to an odd length, to spread them over banks.
+struct StagedRows {
+  explicit StagedRows(std::uint32_t elements)
+      : length(elements),
+        lanes(lanesFor(length)),
+        pitch(lanes == 1 ? length | 1 : length),
+        padding(length == pitch ? 0 : (1 << 20) / length + 1),
+        together(mostLanes / lanes) {}
 
   [[nodiscard]] __device__ std::uint32_t placeOf(std::uint32_t element) const {
     return element + (element * padding >> 20);
   }
 
   std::uint32_t length;
+  std::uint32_t lanes;
   std::uint32_t pitch;
   /// For each element, in units of 2^-20.
   std::uint32_t padding;
+  std::uint32_t together;
 };
 
-/// Each thread changes a few short rows in shared memory, so that a warp reads and writes neighbouring elements.
+/// Teams change rows in shared memory, so that global memory is read and written once, and in order.
 template <class T, class Work>
 __global__ void __launch_bounds__(mostLanes, residentTeamBlocks)
-    changeShortRows(const __grid_constant__ Work work, T* out, std::uint64_t count, ShortRows layout,
-                    std::uint32_t together, std::uint64_t* verdict) {
-  __shared__ T copy[ShortRows::room];
-  const std::uint64_t first = std::uint64_t{blockIdx.x} * together;
-  const auto rows = static_cast<std::uint32_t>(min<std::uint64_t>(count - first, together));
+    changeStagedRows(const __grid_constant__ Work work, T* out, std::uint64_t count, StagedRows layout,
+                     std::uint64_t* verdict) {
+  extern __shared__ double stage[];
+  T* const copy = reinterpret_cast<T*>(stage);
+  const std::uint64_t first = std::uint64_t{blockIdx.x} * layout.together;
+  const auto rows = static_cast<std::uint32_t>(min<std::uint64_t>(count - first, layout.together));
   const std::uint32_t elements = rows * layout.length;
   T* const own = out + first * layout.length;
   for (std::uint32_t i = threadIdx.x; i < elements; i += mostLanes) {
@@ -209,9 +211,10 @@ __global__ void __launch_bounds__(mostLanes, residentTeamBlocks)
   __pipeline_commit();
   __pipeline_wait_prior(0);
   __syncthreads();
-  Team team(1, verdict);
-  for (std::uint32_t row = threadIdx.x; row < rows; row += mostLanes)
+  Team team(layout.lanes, verdict);
+  for (std::uint32_t row = threadIdx.x / layout.lanes; row < rows; row += mostLanes / layout.lanes) {
     work(team, first + row, copy + row * layout.pitch);
+  }
   __syncthreads();
   for (std::uint32_t i = threadIdx.x; i < elements; i += mostLanes) own[i] = copy[layout.placeOf(i)];
 }
@@ -313,15 +316,20 @@ class RowBackend {
 
   template <class T, class Work>
   void changeRows(const Job& job, T* out, const Work& work) {
-    const auto length = static_cast<std::uint32_t>(job.plan->valueLength);
-    const std::uint32_t lanes = lanesFor(length);
-    if (lanes > 1) return forTeams(job.count, lanes, InPlace<T, Work>{work, out, length});
-    const ShortRows layout(length);
-    const auto perThread = std::clamp<std::uint64_t>(job.count / (mostLanes * processors()), 1,
-                                                     ShortRows::room / mostLanes / layout.pitch);
-    const auto together = static_cast<std::uint32_t>(perThread * mostLanes);
-    changeShortRows<<<static_cast<unsigned>((job.count - 1) / together + 1), mostLanes, 0, stream_>>>(
-        work, out, job.count, layout, together, verdict_);
+    StagedRows layout(static_cast<std::uint32_t>(job.plan->valueLength));
+    const std::size_t leastBytes = std::size_t{layout.together} * layout.pitch * sizeof(T);
+    // Two blocks must fit on a multiprocessor, so that one loads while the other works.
+    const std::size_t room = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) * 2 / 5;
+    if (leastBytes > room) return forTeams(job.count, layout.lanes, InPlace<T, Work>{work, out, layout.length});
+    // Teams take several short rows each, for more loads under way, if that leaves blocks enough.
+    const auto turns =
+        max<std::size_t>(min(job.count / (layout.together * processors()), 16 * mostLanes * sizeof(T) / leastBytes), 1);
+    layout.together *= turns;
+    const auto kernel = changeStagedRows<T, Work>;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(room)),
+          "cudaFuncSetAttribute");
+    kernel<<<static_cast<unsigned>((job.count - 1) / layout.together + 1), mostLanes, turns * leastBytes, stream_>>>(
+        work, out, job.count, layout, verdict_);
   }
 
   void listen() {
@@ -387,12 +395,12 @@ class RowBackend {
   void race(const Job& job) { chooseByRace(job, executor_); }
 
  private:
-  [[nodiscard]] std::uint64_t processors() const {
-    int count = 0;
-    check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, executor_.gpu().value().device),
-          "cudaDeviceGetAttribute");
-    return count;
+  [[nodiscard]] std::uint64_t attribute(cudaDeviceAttr which) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, which, executor_.gpu().value().device), "cudaDeviceGetAttribute");
+    return value;
   }
+  [[nodiscard]] std::uint64_t processors() const { return attribute(cudaDevAttrMultiProcessorCount); }
 
   std::uint64_t* verdictMemory() {
     return static_cast<std::uint64_t*>(executor_.scratch(Scratch::FirstInvalid, sizeof noIndex));

@@ -25,8 +25,9 @@ struct Columns {
   [[nodiscard]] VARIATE_HD T* column(std::size_t c) const { return data + c * stride; }
 
   /// Has a team call `use(i, sum)` for the components from `first` on. It sums the first `depthAt(i)` columns in order,
-  /// with these coefficients, or takes the greater depth of a later component.
-  template <class Team, class DepthAt, class CoefficientAt, class Use>
+  /// with these coefficients, or takes the greater depth of a later component. A GPU loads `InFlight` columns at a
+  /// time.
+  template <int InFlight, class Team, class DepthAt, class CoefficientAt, class Use>
   VARIATE_HD void combine(Team& team, std::uint32_t first, DepthAt depthAt, CoefficientAt coefficientAt,
                           Use use) const {
     constexpr std::uint32_t width = Team::width;
@@ -36,7 +37,7 @@ struct Columns {
       const std::uint32_t depth = depthAt(start + count - 1);
       T sums[width] = {};
 #ifdef __CUDA_ARCH__
-#pragma unroll 16
+#pragma unroll InFlight
 #endif
       for (std::uint32_t c = 0; c < depth; ++c) {
         const T coefficient = coefficientAt(c);
@@ -138,7 +139,7 @@ struct Factorise {
   /// Calls `use(i, residual)` with what the columns so far leave unexplained in one row of the matrix, from `first` on.
   template <class Team, class Use>
   VARIATE_HD void forResiduals(Team& team, std::uint32_t first, std::uint32_t rank, std::size_t row, Use use) const {
-    columns.combine(
+    columns.combine<16>(
         team, first, [=](std::size_t /*i*/) { return rank; }, [&](std::size_t c) { return columns.column(c)[row]; },
         [&](std::size_t i, double explained) { use(i, cov.at(row * columns.k + i) - explained); });
   }
@@ -167,7 +168,7 @@ struct Correlate {
     const Row mean = meanOf(row);
     const T* const own = normals + row * loadings.k;
     T* const out = static_cast<T*>(job.out) + row * loadings.k;
-    loadings.combine(
+    loadings.template combine<4>(
         team, 0, [&](std::size_t i) { return factor.depths[i]; }, [=](std::size_t c) { return own[c]; },
         [&](std::size_t i, T sum) { out[i] = valueOf(mean.at(i), factor.deviations[i], sum); });
   }

@@ -147,6 +147,8 @@ TEST_CASE("a few rows of each size of team give the CPU's bits on the GPU", "[gp
     CHECK(sameBits(gpu.sample<double>(MultivariateNormal(laws.sizes, cov), {520}),
                    cpu.sample<double>(MultivariateNormal(laws.sizes, onHost(laws.cov.data(), {k, k})), {520})));
   }
+  const std::vector<double> tooLongToStage = uneven(30000);
+  CHECK(agrees(Dirichlet(tooLongToStage), 2));
 }
 
 TEST_CASE("large fills of rows give the CPU's bits on the GPU", "[sameness][gpu][huge]") {
