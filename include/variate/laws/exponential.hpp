@@ -17,7 +17,7 @@ class ExponentialSampler : public StandardExponential {
   static constexpr int words = wordsIn<T>;
 
   VARIATE_HD ExponentialSampler(double scale, double rate)
-      : scale_(scale), rate_(rate), mean_(static_cast<T>(rate == 1 ? scale : 1 / rate)) {}
+      : scale_(scale), rate_(rate), mean_(rate == 1 ? static_cast<T>(scale) : static_cast<T>(1 / rate)) {}
 
   [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
     const auto [x, stands] = firstExponential<T>(bitsAt<T>(words), layers);

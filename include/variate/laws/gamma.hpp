@@ -19,32 +19,36 @@ class GammaSampler : public StandardGamma<T> {
  public:
   using Value = T;
 
-  VARIATE_HD GammaSampler(double shape, double scale) : StandardGamma<T>(shape), scale_(split(scale)) {}
+  VARIATE_HD GammaSampler(double shape, double scale) : StandardGamma<T>(shape), scale_(scale) {}
 
   template <class Use>
   static void specialise(Use&& use, double shape, double scale) {
-    const bool plain = shape >= 1 && scale >= 0x1p-100 && shape * scale <= 0x1p100;
+    const bool plain = shape >= 1 && shape * scale <= 0x1p100 && isUsual(static_cast<T>(scale));
     plain ? use(PlainGammaSampler<T>(shape, scale)) : use(GammaSampler(shape, scale));
   }
 
   [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const ZigguratLayers& layers) const {
     const auto [parts, stands] = this->firstParts(words, layers);
-    return {min(scaled(parts), largest<T>), stands};
+    const auto scale = static_cast<T>(scale_);
+    const T value = timesExp(Binary<T>{parts.body * scale, 0}, parts.logBoost);
+    return {min(value, largest<T>), allOf(stands, anyOf(isUsual(scale), scale_ == 0))};
   }
 
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
-    return saturate<T>(scaled(this->partsFrom(words, retries)));
+    const auto [body, logBoost] = this->partsFrom(words, retries);
+    const auto [mantissa, exponent] = split(scale_);
+    // Rounding once lets a value underflow only if the whole product does.
+    return saturate<T>(timesExp(Binary<double>{body * mantissa, exponent}, logBoost));
   }
 
  private:
-  /// Rounds once, so that a value underflows only if the whole product does.
-  template <Real U>
-  [[nodiscard]] VARIATE_HD U scaled(GammaParts<U> parts) const {
-    const Binary<U> factor{parts.body * static_cast<U>(scale_.mantissa), static_cast<U>(scale_.exponent)};
-    return timesExp(factor, parts.logBoost);
+  /// Whether the scale times a body will do as a mantissa for `timesExp`.
+  VARIATE_HD static bool isUsual(T scale) {
+    return allOf(scale >= static_cast<T>(isFloat<T> ? 0x1p-90 : 0x1p-950),
+                 scale <= static_cast<T>(isFloat<T> ? 0x1p90 : 0x1p950));
   }
 
-  Binary<double> scale_;
+  double scale_;
 };
 
 /// The same values with less work, where there is no boost and no value is near the ends of the type's range.

@@ -19,10 +19,7 @@ class LogNormalSampler : public StandardNormal {
   static constexpr int words = wordsIn<T>;
 
   VARIATE_HD LogNormalSampler(double mean, double sigma)
-      : mean_(mean),
-        sigma_(sigma),
-        median_(saturate<T>(exp(mean))),
-        reach_(saturate<T>(quickExpLimit<T> - abs(mean))) {}
+      : mean_(mean), sigma_(sigma), median_(medianOf(mean)), reach_(quickExpLimit<T> - abs(static_cast<T>(mean))) {}
 
   [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
     const auto [z, stands] = firstNormal<T>(bitsAt<T>(words), layers);
@@ -37,6 +34,13 @@ class LogNormalSampler : public StandardNormal {
   }
 
  private:
+  /// exp(mean), wherever `reach_` is positive.
+  VARIATE_HD static T medianOf(double mean) {
+    const auto rounded = static_cast<T>(mean);
+    const T median = quickExp(rounded);
+    return isFloat<T> ? fma(median, static_cast<T>(mean - rounded), median) : median;
+  }
+
   double mean_;
   double sigma_;
   T median_;

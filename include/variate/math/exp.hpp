@@ -44,12 +44,13 @@ VARIATE_HD inline T quickExp(T x) {
   return bitCast<T>(toBits(parts.mantissa()) + (toBits(parts.shiftedK) << fractionBits<T>));
 }
 
-/// The number as a T. It may underflow, or overflow to infinity. The mantissa is 0, or from 2^-100 to 2^100.
+/// The number as a T. It may underflow, or overflow to infinity. The mantissa is 0, or from 2^-100 to 2^100; for a
+/// double, from 2^-960 to 2^960. Any mantissa will do where the exponent is 0.
 template <Real T>
 VARIATE_HD inline T join(Binary<T> x) {
   // Two steps, since one power of two cannot span from the denormals to the largest value.
   constexpr T reach = 2 * (exponentBias<T> - 1);
-  const T exponent = clamp(x.exponent, -reach, reach);
+  const T exponent = clampSize(x.exponent, reach);
   const T shiftedHalf = fma(exponent, T{0.5}, roundingShift<T>);
   const T shiftedRest = (exponent - (shiftedHalf - roundingShift<T>)) + roundingShift<T>;
   const auto power = [](T shifted) { return bitCast<T>((toBits(shifted) << fractionBits<T>)+bitsOfOne<T>); };
@@ -59,7 +60,7 @@ VARIATE_HD inline T join(Binary<T> x) {
 /// factor * exp(x) for any x but NaN, with no underflow or overflow before the end.
 template <Real T>
 VARIATE_HD inline T timesExp(Binary<T> factor, T x) {
-  const ExpParts<T> parts(clamp(x, T{-4096}, T{4096}));
+  const ExpParts<T> parts(clampSize(x, T{4096}));
   return join(Binary<T>{factor.mantissa * parts.mantissa(), factor.exponent + parts.k});
 }
 

@@ -74,10 +74,20 @@ VARIATE_HD constexpr T clamp(T x, T low, T high) {
   return min(max(x, low), high);
 }
 
+/// x held within [-limit, limit].
+template <Real T>
+VARIATE_HD inline T clampSize(T x, T limit) {
+#ifdef __CUDA_ARCH__
+  // A GPU has no one instruction for the lesser of two doubles.
+  if constexpr (!isFloat<T>) return abs(x) < limit ? x : (x > 0 ? limit : -limit);
+#endif
+  return clamp(x, -limit, limit);
+}
+
 /// x rounded to T, with overflow held at the largest finite value.
 template <Real T>
 VARIATE_HD inline T saturate(double x) {
-  return static_cast<T>(clamp<double>(x, -largest<T>, largest<T>));
+  return static_cast<T>(clampSize<double>(x, largest<T>));
 }
 
 /// The neighbour below a finite x.

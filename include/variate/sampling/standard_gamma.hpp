@@ -49,31 +49,29 @@ class StandardGamma : public StandardNormal {
   [[nodiscard]] VARIATE_HD Attempt<T> firstBody(const std::uint32_t* words, const Table& layers) const {
     const auto [z, sure] = firstNormal<T>(bitsAt<T>(words), layers);
     const T t = c_ * z;
-    const T v = fma(c_, z, T{1});
-    const auto cell = static_cast<T>(static_cast<std::int32_t>(testCell(words)));
-    return {cubed(d_, t, v), allOf(sure, squeezes(cell, T{testCells} * d_, t, v))};
+    return {expandedCube(d_, t), allOf(sure, squeezes(testCell(words), z, t))};
   }
 
   [[nodiscard]] VARIATE_HD Attempt<GammaParts<T>> firstParts(const std::uint32_t* words, const Table& layers) const {
     const auto [body, stands] = firstBody(words, layers);
-    const T u = openUnit<T>(bitsAt<T>(words, 1));
-    return {{body, quickLog(u) * boostPower_}, allOf(stands, u > leastUniform_)};
+    const auto [logBoost, precise] = firstBoost(words);
+    return {{body, logBoost}, allOf(stands, precise)};
   }
 
   /// The body that starts from these words, whether or not its first attempt stands.
   [[nodiscard]] VARIATE_HD double bodyFrom(const std::uint32_t* words, Retries& retries) const {
     std::uint64_t normalBits = widen(bitsAt<T>(words), retries);
-    double u = refine(testCells - 1 - testCell(words), 1.0 / testCells, retries);
+    std::uint64_t test = joinWords(retries.word(), testCells - 1 - testCell(words));
     for (;;) {
       const auto [z, isNormal] = tryNormal(normalBits, retries);
       const double t = exactC_ * z;
       const double v = fma(exactC_, z, 1.0);
-      if (isNormal && v > 0) {
-        if (squeezes(1 - u, exactD_, t, v) || u < exp(-3 * exactD_ * remainder(t, v))) return cubed(exactD_, t, v);
-      }
+      // The expansion would lose the digits of a value near 0.
+      if (isNormal && v > 0 && accepts(test, t, v, retries))
+        return v < 0.75 ? exactD_ * v * (v * v) : expandedCube(exactD_, t);
       retries.startBlock();
       normalBits = retries.twoWords();
-      u = fineUnit(retries);
+      test = retries.twoWords() >> (32 - testBits);
     }
   }
 
@@ -81,7 +79,9 @@ class StandardGamma : public StandardNormal {
   [[nodiscard]] VARIATE_HD GammaParts<double> partsFrom(const std::uint32_t* words, Retries& retries) const {
     const double body = bodyFrom(words, retries);
     if (!boosted()) return {body, 0};
-    const double logBoost = quickLog(refineOpenUnit<T>(bitsAt<T>(words, 1), retries)) / shape_;
+    const auto [quick, precise] = firstBoost(words);
+    const double logBoost =
+        precise && shape_ > 0x1p-60 ? quick : quickLog(refineOpenUnit<T>(bitsAt<T>(words, 1), retries)) / shape_;
     return {body, max(logBoost, -largest<double>)};
   }
 
@@ -95,28 +95,49 @@ class StandardGamma : public StandardNormal {
     return shape > 0 && shape < 1 ? boosted : 0;
   }
 
+  [[nodiscard]] VARIATE_HD Attempt<T> firstBoost(const std::uint32_t* words) const {
+    const T u = openUnit<T>(bitsAt<T>(words, 1));
+    return {quickLog(u) * boostPower_, u > leastUniform_};
+  }
+
   /// The cell of the test's uniform, counted down from 1.
   VARIATE_HD static std::uint32_t testCell(const std::uint32_t* words) {
     return leadingWord(bitsAt<T>(words, 1)) >> (32 - testBits);
   }
 
-  /// d v^3 with v = 1 + t. Expanding it about d keeps the digits of a small t, which a large shape depends on.
+  /// d (1 + t)^3. Expanding it about d keeps the digits of a small t, which a large shape depends on.
   template <Real U>
-  VARIATE_HD static U cubed(U d, U t, U v) {
-    const U expanded = fma(d * t, fma(v, v, v + 1), d);
-    const U plain = d * v * (v * v);
-    return v < U{0.75} ? plain : expanded;
+  VARIATE_HD static U expandedCube(U d, U t) {
+    return polynomial(t, d, 3 * d, 3 * d, d);
   }
 
-  /// Whether the uniform 1 - slack is accepted for certain, by R(t) <= t^4 / (4 min(v, 1)) and exp(-x) >= 1 - x.
+  /// Whether every uniform of a cell is accepted for certain. For each d and t, the chance of rejection is below
+  /// z^4 / (107 d (1 + 0.8 t)). That exceeds 1 before t falls to -0.9.
+  [[nodiscard]] VARIATE_HD bool squeezes(std::uint32_t cell, T z, T t) const {
+    const T perCell = d_ * (T{107} / testCells);
+    return static_cast<T>(static_cast<std::int32_t>(cell)) * fma(static_cast<T>(0.8) * perCell, t, perCell) >
+           z * z * (z * z);
+  }
+
+  /// Whether the uniform with these 41 leading bits accepts t = v - 1. An estimate in float nearly always tells.
+  VARIATE_HD bool accepts(std::uint64_t test, double t, double v, Retries& retries) const {
+    const auto d = static_cast<float>(exactD_);
+    const float cost = 3 * d * plainRemainder(static_cast<float>(t), static_cast<float>(v));
+    const float lead =
+        fma(static_cast<float>(lowWord(test >> testBits)), -0x1p-32F, quickExp(-clamp(cost, 0.0F, 80.0F)));
+    if (abs(lead) > (d + 1) * 0x1p-17F) return lead > 0;
+    return refine(toReal<double>(test), 0x1p-32 / testCells, retries) < exp(-3 * exactD_ * remainder(t, v));
+  }
+
+  /// R(t) as it is defined, whose terms cancel for a small t.
   template <Real U>
-  VARIATE_HD static bool squeezes(U slack, U d, U t, U v) {
-    return slack * min(v, U{1}) > U{0.75} * d * (t * t) * (t * t);
+  VARIATE_HD static U plainRemainder(U t, U v) {
+    return fma(t, polynomial(t, U{1}, U{-0.5}, U{1} / 3), -quickLog(v));
   }
 
   /// R(t), for t > -1.
   VARIATE_HD static double remainder(double t, double v) {
-    if (abs(t) > 0x1p-6) return fma(t, polynomial(t, 1.0, -0.5, 1.0 / 3), -quickLog(v));
+    if (abs(t) > 0x1p-6) return plainRemainder(t, v);
     return t * t * (t * t) * polynomial(-t, 1.0 / 4, 1.0 / 5, 1.0 / 6, 1.0 / 7, 1.0 / 8, 1.0 / 9, 1.0 / 10, 1.0 / 11);
   }
 
