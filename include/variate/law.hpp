@@ -2,8 +2,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <utility>
 
 #include "variate/catalogue.hpp"
@@ -26,11 +29,28 @@ VARIATE_API const LawInfo& infoOf();
 /// Throws `ArgumentError` if the parameters that are numbers are invalid.
 VARIATE_API void checkNumbers(const LawInfo& law, const Parameter* parameters);
 
+/// The T in a range that is nearest to one of its ends. `inward` is 1 for the lower end, and -1 for the upper.
+template <class T>
+constexpr T endWithin(double end, int inward) {
+  if constexpr (std::same_as<T, float>) {
+    if (end < -largest<double> || end > largest<double>) return end < 0 ? -infinity<float> : infinity<float>;
+    if (end > 0 && end < smallest<float>) return inward > 0 ? smallest<float> : 0;
+    const auto nearest = static_cast<float>(clamp<double>(end, -largest<float>, largest<float>));
+    if (inward * static_cast<double>(nearest) >= inward * end) return nearest;
+    return std::bit_cast<float>(std::bit_cast<std::int32_t>(nearest) + (end > 0 ? inward : -inward));
+  } else if constexpr (std::same_as<T, std::int32_t> || std::same_as<T, std::int64_t>) {
+    using Limits = std::numeric_limits<T>;
+    return static_cast<T>(clamp<WideInt>(static_cast<WideInt>(end), Limits::min(), Limits::max()));
+  } else {
+    return static_cast<T>(end);
+  }
+}
+
 // Plain constants, which device code may read.
-template <class L, std::size_t I, class Argument>
-inline constexpr auto lowestOf = static_cast<Argument>(L::signature[I].range.low);
-template <class L, std::size_t I, class Argument>
-inline constexpr auto highestOf = static_cast<Argument>(L::signature[I].range.high);
+template <class L, std::size_t I, class T>
+inline constexpr T lowestOf = endWithin<T>(L::signature[I].range.low, 1);
+template <class L, std::size_t I, class T>
+inline constexpr T highestOf = endWithin<T>(L::signature[I].range.high, -1);
 
 template <class T, class>
 using Each = T;
@@ -53,10 +73,13 @@ class Law {
   /// Why valid arguments do not suit an output type, or null.
   VARIATE_HD static const char* misfit(Type /*output*/, Arguments... /*arguments*/) { return nullptr; }
 
-  VARIATE_HD static bool accepts(Arguments... arguments) {
+  /// Arguments may be given in narrower types, which are quicker to check.
+  template <class... Given>
+  VARIATE_HD static bool accepts(Given... arguments) {
     return inRange(Indices{}, arguments...) && Derived::objection(arguments...) == nullptr;
   }
-  VARIATE_HD static bool acceptsFor(Type output, Arguments... arguments) {
+  template <class... Given>
+  VARIATE_HD static bool acceptsFor(Type output, Given... arguments) {
     return accepts(arguments...) && Derived::misfit(output, arguments...) == nullptr;
   }
 
@@ -113,10 +136,9 @@ class Law {
     return (parameters[I].isArray() || ...);
   }
 
-  template <std::size_t... I>
-  VARIATE_HD static bool inRange(std::index_sequence<I...> /*indices*/, Arguments... arguments) {
-    return (true & ... &
-            ((arguments >= lowestOf<Derived, I, Arguments>)&(arguments <= highestOf<Derived, I, Arguments>)));
+  template <std::size_t... I, class... Given>
+  VARIATE_HD static bool inRange(std::index_sequence<I...> /*indices*/, Given... arguments) {
+    return (true & ... & ((arguments >= lowestOf<Derived, I, Given>)&(arguments <= highestOf<Derived, I, Given>)));
   }
 
   VARIATE_CALLS_EITHER

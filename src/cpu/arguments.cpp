@@ -2,28 +2,11 @@
 
 #include <algorithm>
 #include <concepts>
-#include <utility>
 
 #include "cpu/instruction_set.hpp"
-#include "variate/laws/uniform.hpp"
+#include "variate/sampling/sampler.hpp"
 
 namespace variate::detail::cpu {
-namespace {
-
-/// The last double below 2^63.
-constexpr double mostInInt64 = 0x1p63 - 1024;
-
-/// The least T and the greatest in a range.
-template <class T>
-std::pair<T, T> endsOf(Range range) {
-  if constexpr (Real<T>) {
-    return {roundUp<T>(max<double>(range.low, -largest<T>)), -roundUp<T>(-min<double>(range.high, largest<T>))};
-  } else {
-    return {static_cast<T>(range.low), static_cast<T>(sizeof(T) == 8 ? min(range.high, mostInInt64) : range.high)};
-  }
-}
-
-}  // namespace
 
 template <class Argument>
 bool isNarrow(const Operand& operand) {
@@ -32,7 +15,7 @@ bool isNarrow(const Operand& operand) {
     const auto number = operand.number.as<double>();
     return static_cast<double>(saturate<float>(number)) == number;
   } else if constexpr (std::same_as<Argument, WideInt>) {
-    if (operand.data == nullptr) return operand.number.as<double>() <= mostInInt64;
+    if (operand.data == nullptr) return operand.number.as<double>() < 0x1p63;
     return withType(operand.type, []<class T>(T /*zero*/) { return !Real<T> && !std::same_as<T, std::uint64_t>; });
   } else {
     return true;
@@ -67,10 +50,10 @@ const T* loadArguments(InstructionSet set, const Operand& operand, std::uint64_t
 }
 
 template <class T>
-bool allWithin(InstructionSet set, std::span<const T> arguments, Range range) {
-  return runVectorised(set, [arguments, ends = endsOf<T>(range)] {
+bool allWithin(InstructionSet set, std::span<const T> arguments, T lowest, T highest) {
+  return runVectorised(set, [=] {
     BitsOf<T> inside = 0;
-    for (const T x : arguments) inside += allOf(x >= ends.first, x <= ends.second) ? 1 : 0;
+    for (const T x : arguments) inside += allOf(x >= lowest, x <= highest) ? 1 : 0;
     return inside == arguments.size();
   });
 }
@@ -88,9 +71,9 @@ template const double* loadArguments(InstructionSet, const Operand&, std::uint64
 template const std::int64_t* loadArguments(InstructionSet, const Operand&, std::uint64_t, std::span<std::int64_t>);
 template const WideInt* loadArguments(InstructionSet, const Operand&, std::uint64_t, std::span<WideInt>);
 
-template bool allWithin(InstructionSet, std::span<const float>, Range);
-template bool allWithin(InstructionSet, std::span<const double>, Range);
-template bool allWithin(InstructionSet, std::span<const std::int64_t>, Range);
-template bool allWithin(InstructionSet, std::span<const WideInt>, Range);
+template bool allWithin(InstructionSet, std::span<const float>, float, float);
+template bool allWithin(InstructionSet, std::span<const double>, double, double);
+template bool allWithin(InstructionSet, std::span<const std::int64_t>, std::int64_t, std::int64_t);
+template bool allWithin(InstructionSet, std::span<const WideInt>, WideInt, WideInt);
 
 }  // namespace variate::detail::cpu

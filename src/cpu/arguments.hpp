@@ -36,9 +36,8 @@ Argument argumentAt(const Operand& operand, std::uint64_t index);
 template <class T>
 const T* loadArguments(InstructionSet set, const Operand& operand, std::uint64_t first, std::span<T> room);
 
-/// Whether all lie in the range. An `int64_t` must also leave room for a rule to add 1 to it.
 template <class T>
-bool allWithin(InstructionSet set, std::span<const T> arguments, Range range);
+bool allWithin(InstructionSet set, std::span<const T> arguments, T lowest, T highest);
 
 /// Returns `use(arguments...)` for one output index.
 template <class L, class Use>

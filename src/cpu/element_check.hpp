@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "core/job.hpp"
 #include "cpu/arguments.hpp"
@@ -33,10 +34,10 @@ bool hides(Rule* inherited, std::type_identity_t<Rule>* rule) {
 /// Whether a tile's arguments are valid for certain. The steps of `acceptsFor` vectorise only when taken one by one.
 template <class L, class... T>
 bool allValid(InstructionSet set, const Job& tile, const T*... columns) {
-  std::size_t next = 0;
-  [[maybe_unused]] const auto inRange = [&]<class Argument>(const Argument* column) {
-    const std::size_t i = next++;
-    return !tile.plan->parameters[i].isArray() || allWithin<Argument>(set, {column, tile.count}, L::signature[i].range);
+  const auto inRange = [&]<std::size_t... I>(std::index_sequence<I...> /*indices*/) {
+    return ((!tile.plan->parameters[I].isArray() ||
+             allWithin<T>(set, {columns, tile.count}, lowestOf<L, I, T>, highestOf<L, I, T>)) &&
+            ...);
   };
   const auto suit = [&]<class Out>(Out /*zero*/) {
     if constexpr (L::Outputs::template has<Out>) {
@@ -46,7 +47,7 @@ bool allValid(InstructionSet set, const Job& tile, const T*... columns) {
     }
   };
   const auto objection = [](T... a) { return L::objection(a...); };
-  return (inRange(columns) && ...) &&
+  return inRange(typename L::Indices{}) &&
          (!hides(&L::Law::objection, &L::objection) || allObey(set, tile.count, objection, columns...)) &&
          (!hides(&L::Law::misfit, &L::misfit) || withType(tile.plan->type, suit));
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 #include "variate/law.hpp"
 #include "variate/math/integer.hpp"
@@ -76,19 +77,22 @@ class UniformInt : public detail::Law<UniformInt, detail::WideInt, detail::WideI
   /// Integers in [low, high].
   VARIATE_HD static UniformInt closed(const Parameter& low, const Parameter& high) { return {low, high, true}; }
 
-  // Where an `int64_t` holds the bounds, the CPU checks arrays in that type, which vectorises.
+  // Arrays of bounds are checked in a narrower type than `WideInt` where one holds them.
 
   template <class Int>
   VARIATE_HD static const char* objection(Int low, Int high, std::int64_t endpoint) {
-    if (low < high + endpoint) return nullptr;
+    if (endpoint != 0 ? low <= high : low < high) return nullptr;
     return endpoint != 0 ? "high must be at least low" : "high must be above low";
   }
 
   template <class Int>
   VARIATE_HD static const char* misfit(Type output, Int low, Int high, std::int64_t endpoint) {
-    const detail::WideInt values = detail::WideInt{1} << (8 * sizeOf(output));
-    const detail::WideInt lowest = output == Type::I32 || output == Type::I64 ? -values / 2 : 0;
-    return low >= lowest && high + endpoint <= lowest + values ? nullptr : "every value must fit the output type";
+    const bool isSigned = output == Type::I32 || output == Type::I64;
+    const std::uint64_t highest = (output == Type::I32 || output == Type::U32 ? UINT32_MAX : UINT64_MAX) >> isSigned;
+    const auto lowest = static_cast<std::int64_t>(isSigned ? ~highest : 0);
+    using Positive = std::conditional_t<sizeof(Int) <= 8, std::uint64_t, Int>;
+    const bool highFits = detail::anyOf(high <= 0, static_cast<Positive>(high) + endpoint - 1 <= highest);
+    return detail::allOf(low >= lowest, highFits) ? nullptr : "every value must fit the output type";
   }
 };
 
