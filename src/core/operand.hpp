@@ -45,6 +45,9 @@ class Broadcast {
 };
 
 struct Operand {
+  /// Whether it is an array with the output's shape.
+  [[nodiscard]] bool isDense() const { return data != nullptr && broadcast.isIdentity(); }
+
   template <class Argument>
   [[nodiscard]] VARIATE_HD Argument at(std::uint64_t index) const {
     if (data == nullptr) return number.as<Argument>();

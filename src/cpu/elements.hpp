@@ -23,9 +23,6 @@ namespace variate::detail::cpu {
 template <class Count>
 void storeCounts(InstructionSet set, std::span<const Count> counts, Type type, void* out);
 
-template <Sampler S>
-inline constexpr bool mayRetry = !std::derived_from<S, NeverRetries<typename S::Value>>;
-
 /// The same sampler for every element.
 template <Sampler S>
 struct Unvarying {

@@ -1,106 +1,114 @@
-// The fast kernel for scalar laws: one sampler on Philox, at an aligned position and address. A Philox block's words
-// never leave the registers, and its values are stored at once.
+// The fast kernel for scalar laws: Philox at an aligned position, with the output and any parameter arrays aligned too.
+// A Philox block's words never leave the registers, and its values are stored at once.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "gpu/samplers.cuh"
+#include "gpu/steps.cuh"
 #include "gpu/tiles.cuh"
 #include "gpu/words.cuh"
 
 namespace variate::detail::gpu {
 
-/// Whether each Philox block holds whole values.
+/// Whether each Philox block holds whole values, or each value whole blocks.
 template <Sampler S>
-inline constexpr bool isFusable = 4 % S::words == 0;
+inline constexpr bool isFusable = 4 % S::words == 0 || S::words % 4 == 0;
 
-template <Sampler S>
+template <class Samplers>
 struct Fused {
-  static constexpr unsigned perBlock = 4 / S::words;
-  /// A thread makes this many blocks at once, which hides the latency of each.
-  static constexpr unsigned blocksPerStep = 4;
-  static constexpr unsigned step = blocksPerStep * perBlock;
-  /// The most values for a thread. Larger tiles finish in fuller warps, but must all fit in the L2 cache.
-  static constexpr unsigned most = sizeof(typename S::Value) == 8 ? 16 : (S::words == 1 ? 48 : 32);
-  using Mask = std::conditional_t<(most > 32), std::uint64_t, std::uint32_t>;
-
-  /// The place in the tile of a thread's k-th value.
-  __device__ static unsigned elementOf(unsigned k) {
-    return (k / perBlock * threads + threadIdx.x) * perBlock + k % perBlock;
-  }
+  using S = typename Samplers::Sampler;
+  /// A pack is the fewest values that take whole blocks.
+  static constexpr unsigned perPack = max(4 / S::words, 1);
+  static constexpr unsigned blocksPerPack = perPack * S::words / 4;
+  /// Making several blocks at once hides the latency of each. Building samplers too leaves registers for fewer.
+  static constexpr unsigned blocksAtOnce = !Samplers::varies ? 4 : (std::derived_from<S, YieldsCounts> ? 1 : 2);
+  static constexpr unsigned packs = max(blocksAtOnce / blocksPerPack, 1U);
+  static constexpr unsigned step = packs * perPack;
+  static constexpr unsigned mostLoose = perPack - 1;
 };
 
-/// Attempts the values of one Philox block and stores them together. They are a thread's from the k-th on.
-template <Sampler S>
-__device__ inline void attemptBlock(const S& sampler, const typename S::Table& table, const Run& run, Tile tile,
-                                    const WordGroup<4>& block, unsigned k, std::uint32_t& failed, unsigned bit) {
-  constexpr unsigned perBlock = Fused<S>::perBlock;
-  typename S::Value values[perBlock];
+/// Attempts and stores a step of a thread's values, from the tile's given pack on. It returns a bit for each that did
+/// not stand.
+template <class Samplers, class Table>
+__device__ inline std::uint32_t attemptPacks(const Samplers& samplers, const Table& table, const Run& run, Tile tile,
+                                             std::uint64_t firstBlock, unsigned pack) {
+  using F = Fused<Samplers>;
+  using S = typename F::S;
+  std::uint32_t failed = 0;
+  samplers.withStep(PackStep<F::packs, F::perPack>{run.first + tile.start + pack * F::perPack}, [&](auto samplerAt) {
+    typename S::Value values[F::step];
 #pragma unroll
-  for (unsigned e = 0; e < perBlock; ++e)
-    values[e] = attempt(sampler, block.words + e * S::words, table, failed, bit + e);
-  withOutput<S>(run, [&]<class T>(T* out, auto convert) {
-    struct alignas(min<std::size_t>(perBlock * sizeof(T), 16)) Pack {
-      T values[perBlock];
-    } pack;
-    for (unsigned e = 0; e < perBlock; ++e) pack.values[e] = convert(values[e]);
-    (reinterpret_cast<Pack*>(out + tile.start) + threadIdx.x)[std::size_t{k / perBlock} * threads] = pack;
+    for (unsigned p = 0; p < F::packs; ++p) {
+      std::uint32_t words[4 * F::blocksPerPack];
+#pragma unroll
+      for (unsigned b = 0; b < F::blocksPerPack; ++b) {
+        putBlock(nearbyBlock(run.words, firstBlock, (pack + p * threads) * F::blocksPerPack + b), words + 4 * b);
+      }
+#pragma unroll
+      for (unsigned e = p * F::perPack; e < (p + 1) * F::perPack; ++e) {
+        values[e] = attempt(samplerAt(e), words + (e - p * F::perPack) * S::words, table, failed, e);
+      }
+    }
+    withOutput<S>(run, [&]<class T>(T* out, auto convert) {
+#pragma unroll
+      for (std::size_t p = 0; p < F::packs; ++p) {
+        Pack<T, F::perPack> converted;
+        for (unsigned e = 0; e < F::perPack; ++e) converted.values[e] = convert(values[p * F::perPack + e]);
+        (reinterpret_cast<Pack<T, F::perPack>*>(out + tile.start) + pack)[p * threads] = converted;
+      }
+    });
   });
+  return failed;
 }
 
-template <Sampler S>
+template <class Samplers>
 __global__ void __launch_bounds__(threads, residentBlocks)
-    fillFused(const __grid_constant__ Shared<S> samplers, const __grid_constant__ Run run) {
-  using F = Fused<S>;
+    fillFused(const __grid_constant__ Samplers samplers, const __grid_constant__ Run run) {
+  using F = Fused<Samplers>;
+  using S = typename F::S;
   __shared__ FinishQueue queue;
-  const S& sampler = samplers.sampler;
   const Tile tile(run, 0);
-  const std::uint64_t firstBlock = run.words.position / 4 + tile.start / F::perBlock;
-  const auto groupIn = [](const WordGroup<4>& block, unsigned e) {
-    WordGroup<S::words> group{};
-#pragma unroll
-    for (unsigned w = 0; w < 4; ++w) {
-      if (w / S::words == e) group.words[w % S::words] = block.words[w];
-    }
-    return group;
+  const std::uint64_t firstBlock = (run.words.position + tile.start * S::words) / 4;
+  const unsigned inSteps = hasNoCarry(firstBlock, threads * mostPerThread<Samplers> * F::blocksPerPack)
+                               ? tile.count / (threads * F::step) * F::step
+                               : 0;
+  const auto prefetch = [&](unsigned k) {
+    if (!isCompound<S> && k < inSteps)
+      samplers.prefetch(run.first + tile.start + k * threads, F::step * threads, threadIdx.x);
   };
   queue.clear();
+  prefetch(0);
 
-  typename F::Mask failed = 0;
-  const unsigned inSteps = hasNoCarry(firstBlock, threads * F::most) ? tile.count / (threads * F::step) * F::step : 0;
+  FailureMask<Samplers> failed = 0;
   if (inSteps > 0) {
-    const auto& table = shareTable<typename S::Table>(sampler.table());
+    const auto& table = shareTable<typename S::Table>(samplers.table());
     __syncthreads();
 #pragma unroll 1
     for (unsigned k = 0; k < inSteps; k += F::step) {
-      std::uint32_t failedNow = 0;
-#pragma unroll
-      for (unsigned j = 0; j < F::blocksPerStep; ++j) {
-        const WordGroup<4> block = nearbyBlock(run.words, firstBlock, (k / F::perBlock + j) * threads + threadIdx.x);
-        attemptBlock(sampler, table, run, tile, block, k + j * F::perBlock, failedNow, j * F::perBlock);
-      }
-      failed |= typename F::Mask{failedNow} << k;
+      prefetch(k + F::step);
+      const unsigned pack = k / F::perPack * threads + threadIdx.x;
+      failed |= FailureMask<Samplers>{attemptPacks(samplers, table, run, tile, firstBlock, pack)} << k;
     }
   } else {
     __syncthreads();
   }
 
-  // What is left over, one value at a time.
-  WordGroup<4> block{};
+  // What is left over is loose: one value at a time, each with words made for it alone.
 #pragma unroll 1
-  for (unsigned k = inSteps; F::elementOf(k) < tile.count; ++k) {
-    const unsigned i = F::elementOf(k);
-    if (k % F::perBlock == 0) block = philoxBlock(run.words, firstBlock + i / F::perBlock);
-    const auto first = sampler.first(groupIn(block, k % F::perBlock).words, sampler.table());
-    withOutput<S>(run, [&](auto* out, auto convert) { out[tile.start + i] = convert(first.value); });
-    if (!first.stands) failed |= typename F::Mask{1} << k;
+  for (unsigned k = inSteps, i = k * threads + threadIdx.x; i < tile.count; ++k, i += threads) {
+    const std::uint64_t index = tile.start + i;
+    if (!samplers.check(run.first + index)) continue;
+    const auto group = wordsOf<S::words, Start::OfBlock>(run.words, index);
+    const auto first = samplers.at(run.first + index).first(group.words, samplers.table());
+    withOutput<S>(run, [&](auto* out, auto convert) { out[index] = convert(first.value); });
+    if (!first.stands) failed |= FailureMask<Samplers>{1} << k;
   }
-
-  queue.finish(
-      samplers, run, tile, failed, [](unsigned k) { return F::elementOf(k); },
-      [&](unsigned i) { return groupIn(philoxBlock(run.words, firstBlock + i / F::perBlock), i % F::perBlock); });
+  queue.finish<Start::OfBlock>(samplers, run, tile, failed, [inSteps](unsigned thread, unsigned k) {
+    return k < inSteps ? (k / F::perPack * threads + thread) * F::perPack + k % F::perPack : k * threads + thread;
+  });
 }
 
 }  // namespace variate::detail::gpu

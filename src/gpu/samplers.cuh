@@ -1,10 +1,18 @@
 // Where a kernel finds the sampler for each element.
+//
+// `at(index)` is the sampler of an element that has passed `check`, which reports it otherwise. `withStep` does both
+// for a step of elements, and `prefetch` readies the parameters of a later one.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/std/tuple>
+#include <utility>
 
 #include "core/job.hpp"
+#include "gpu/readers.cuh"
+#include "variate/law.hpp"
 #include "variate/sampling/sampler.hpp"
 
 namespace variate::detail::gpu {
@@ -13,113 +21,111 @@ namespace variate::detail::gpu {
 template <Sampler S>
 struct Shared {
   using Sampler = S;
-  static constexpr unsigned batch = 8;
-  static constexpr unsigned mostPerThread = 32;
+  static constexpr bool varies = false;
 
   [[nodiscard]] __device__ decltype(auto) table() const { return sampler.table(); }
+  [[nodiscard]] __device__ const S& at(std::uint64_t /*index*/) const { return sampler; }
+  [[nodiscard]] __device__ static bool check(std::uint64_t /*index*/) { return true; }
+  __device__ static void prefetch(std::uint64_t /*first*/, unsigned /*count*/, unsigned /*rank*/) {}
 
-  __device__ void prefetch(std::uint64_t /*first*/, unsigned /*count*/) const {}
-
-  template <class Use>
-  __device__ void with(std::uint64_t /*index*/, Type /*output*/, Use use) const {
-    use(sampler);
-  }
-
-  template <unsigned Count, unsigned Stride, class Use>
-  __device__ void withEach(std::uint64_t /*first*/, Type /*output*/, Use use) const {
-#pragma unroll
-    for (unsigned e = 0; e < Count; ++e) use(e, sampler);
+  template <class Step, class Use>
+  __device__ void withStep(Step /*step*/, Use use) const {
+    use([this](unsigned /*e*/) -> const S& { return sampler; });
   }
 
   S sampler;
 };
 
-/// A sampler for each element, built from its own arguments. Invalid ones are reported, and get none.
-template <class L, Sampler S>
+/// A sampler for each element, built from the arguments that the readers give.
+template <class L, Sampler S, class... Readers>
 class PerElement {
-  static constexpr std::size_t arity = L::signature.size();
-
  public:
   using Sampler = S;
-  /// As many elements as have room for their arguments in registers.
-  static constexpr unsigned batch = arity <= 2 ? 4 : 2;
-  static constexpr unsigned mostPerThread = 16;
+  static constexpr bool varies = true;
 
-  PerElement(const Operands& operands, std::uint64_t* firstInvalid) : firstInvalid_(firstInvalid) {
-    for (std::size_t i = 0; i < arity; ++i) {
-      operands_[i] = operands.of[i];
-      dense_[i] = operands.of[i].data != nullptr && operands.of[i].broadcast.isIdentity();
-    }
+  PerElement(const Operands& all, Type output, std::uint64_t* firstInvalid)
+      : readers_(L::withArguments([&](auto i, auto /*zero*/) { return all.of[i.value]; },
+                                  [](const auto&... operands) { return cuda::std::tuple(Readers(operands)...); })),
+        output_(output),
+        firstInvalid_(firstInvalid) {}
+
+  /// Whether the readers can read a job's operands.
+  static bool suits(const Job& job) {
+    const Operand* next = job.plan->operands->of;
+    return (Readers::suits(*next++, job.first) && ...);
   }
 
   [[nodiscard]] __device__ static decltype(auto) table() { return S::table(); }
 
-  /// Starts the arrays that have the output's shape on their way to the L2 cache. All the block's threads call it.
-  __device__ void prefetch(std::uint64_t first, unsigned count) const {
-    constexpr unsigned line = 128;
-    for (std::size_t i = 0; i < arity; ++i) {
-      if (!dense_[i]) continue;
-      const auto size = static_cast<unsigned>(sizeOf(operands_[i].type));
-      const char* const start = static_cast<const char*>(operands_[i].data) + first * size;
-#pragma unroll 1
-      for (unsigned offset = threadIdx.x * line; offset < count * size; offset += blockDim.x * line) {
-        asm volatile("prefetch.global.L2 [%0];" : : "l"(start + offset));
-      }
-    }
+  [[nodiscard]] __device__ S at(std::uint64_t index) const {
+    return withReaders([&](const Readers&... readers) { return samplerOf(readers.at(index)...); });
   }
 
-  /// Calls `use(sampler)` for one element.
-  template <class Use>
-  __device__ void with(std::uint64_t index, Type output, Use use) const {
-    withEach<1, 0>(index, output, [&](unsigned /*e*/, const S& sampler) { use(sampler); });
+  __device__ bool check(std::uint64_t index) const {
+    const bool valid = withReaders([&](const Readers&... readers) { return accepts(readers.at(index)...); });
+    if (!valid) atomicMin(reinterpret_cast<unsigned long long*>(firstInvalid_), index);
+    return valid;
   }
 
-  /// Calls `use(e, sampler)` for the elements first + e * Stride.
-  template <unsigned Count, unsigned Stride, class Use>
-  __device__ void withEach(std::uint64_t first, Type output, Use use) const {
-    const auto load = [&](auto i, auto zero) { return column<decltype(zero), Count, Stride>(i.value, first); };
-    L::withArguments(load, [&](const auto&... columns) {
+  __device__ void prefetch(std::uint64_t first, unsigned count, unsigned rank) const {
+    withReaders([&](const Readers&... readers) { (readers.prefetch(first, count, rank), ...); });
+  }
+
+  /// Calls `use(samplerAt)` if every element of the step is valid.
+  template <class Step, class Use>
+  __device__ void withStep(Step step, Use use) const {
+    const auto withColumns = [&](const auto&... columns) {
+      bool valid = true;
 #pragma unroll
-      for (unsigned e = 0; e < Count; ++e) {
-        if (L::acceptsFor(output, columns.values[e]...)) [[likely]] {
-          use(e, S(columns.values[e]...));
-        } else {
-          atomicMin(reinterpret_cast<unsigned long long*>(firstInvalid_), first + std::uint64_t{e} * Stride);
-        }
+      for (unsigned e = 0; e < Step::count; ++e) valid &= accepts(columns.values[e]...);
+      if (valid) [[likely]] {
+        use([&](unsigned e) { return samplerOf(columns.values[e]...); });
+      } else {
+#pragma unroll 1
+        for (unsigned e = 0; e < Step::count; ++e) check(step.indexOf(e));
       }
-    });
+    };
+    withReaders([&](const Readers&... readers) { withColumns(readers.column(step)...); });
   }
 
  private:
-  template <class Argument, unsigned Count>
-  struct Column {
-    Argument values[Count];
-  };
-
-  template <class Argument, unsigned Count, unsigned Stride>
-  [[nodiscard]] __device__ Column<Argument, Count> column(std::size_t which, std::uint64_t first) const {
-    const Operand& operand = operands_[which];
-    Column<Argument, Count> loaded;
-    if (operand.data == nullptr) {
-      for (Argument& value : loaded.values) value = operand.number.as<Argument>();
-      return loaded;
-    }
-    std::uint64_t offsets[Count];
-    for (std::uint64_t e = 0; e < Count; ++e) offsets[e] = first + e * Stride;
-    if (!dense_[which]) {
-      for (std::uint64_t& offset : offsets) offset = operand.broadcast.offsetAt(offset);
-    }
-    withType(operand.type, [&]<class T>(T /*zero*/) {
-      for (unsigned e = 0; e < Count; ++e) {
-        loaded.values[e] = toArgument<Argument>(static_cast<const T*>(operand.data)[offsets[e]]);
-      }
-    });
-    return loaded;
+  template <class Use>
+  __device__ decltype(auto) withReaders(Use use) const {
+    return cuda::std::apply(use, readers_);
   }
 
-  Operand operands_[arity];
-  bool dense_[arity] = {};
+  template <class... Given>
+  [[nodiscard]] __device__ bool accepts(Given... given) const {
+    return L::acceptsFor(Real<typename S::Value> ? typeOf<typename S::Value> : output_, given...);
+  }
+
+  template <class... Given>
+  __device__ static S samplerOf(Given... given) {
+    const auto widened = [all = cuda::std::tuple(given...)](auto i, auto zero) -> decltype(zero) {
+      return cuda::std::get<i.value>(all);
+    };
+    return L::withArguments(widened, [](auto... arguments) { return S(arguments...); });
+  }
+
+  cuda::std::tuple<Readers...> readers_;
+  Type output_;
   std::uint64_t* firstInvalid_;
 };
+
+/// The type that the arrays of an argument most likely have: a wide one just where the values of the law are wide.
+template <Sampler S, class Argument>
+using LikelyElement = std::conditional_t<sizeof(typename S::Value) == 8 && !std::derived_from<S, YieldsCounts>,
+                                         WideElement<Argument>, NarrowElement<Argument>>;
+
+template <Sampler S, class L, class... Arguments>
+auto fromAnyArrays(const Law<L, Arguments...>&) -> PerElement<L, S, AnyReader<Arguments>...>;
+template <Sampler S, class L, class... Arguments>
+auto fromLikelyArrays(const Law<L, Arguments...>&) -> PerElement<L, S, PackReader<LikelyElement<S, Arguments>>...>;
+
+/// Samplers for any parameters, and for those that can be read in packs.
+template <class L, Sampler S>
+using FromAnyArrays = decltype(fromAnyArrays<S>(std::declval<L>()));
+template <class L, Sampler S>
+using FromLikelyArrays = decltype(fromLikelyArrays<S>(std::declval<L>()));
 
 }  // namespace variate::detail::gpu

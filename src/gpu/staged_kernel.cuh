@@ -1,11 +1,13 @@
-// The general kernel for scalar laws: any engine, position, address and parameters. A tile's words pass through shared
-// memory, and a thread's k-th value is element k * threads + thread.
+// The general kernel for scalar laws: any engine, position, address and parameters. Each warp takes its own part of the
+// tile, with neighbouring values on neighbouring lanes, and passes their words through shared memory.
 #pragma once
 
-#include <cstddef>
+#include <bit>
+#include <concepts>
 #include <cstdint>
 
 #include "gpu/samplers.cuh"
+#include "gpu/steps.cuh"
 #include "gpu/tiles.cuh"
 #include "gpu/words.cuh"
 
@@ -14,11 +16,15 @@ namespace variate::detail::gpu {
 template <class Samplers>
 struct Staged {
   using S = typename Samplers::Sampler;
-  /// The most values for a thread: their words must fit in 32 KB, and their parameters in the L2 cache.
-  static constexpr unsigned room = clamp<unsigned>(32 / S::words, 1, Samplers::mostPerThread);
-  /// A thread takes this many at once, so that their parameters load together, and one choice of type serves them all.
-  static constexpr unsigned step = min(room, +Samplers::batch);
-  static constexpr unsigned most = room / step * step;
+  /// A thread takes this many values at once. More of a long sampler would outgrow the instruction cache.
+  static constexpr unsigned step = [] {
+    if (std::same_as<typename S::Value, std::int64_t>) return Samplers::varies ? 2U : 4U;
+    const unsigned wordsAtOnce = isCompound<S> ? 8 : (Samplers::varies ? 4 * S::words : 16);
+    return std::bit_floor(max(wordsAtOnce / S::words, 1U));
+  }();
+  /// It makes the words of this many at once, which fill whole blocks.
+  static constexpr unsigned refill = max<unsigned>(step, sizeof(WordGroup<4>) / alignof(WordGroup<S::words>));
+  static constexpr unsigned mostLoose = 0;
 };
 
 template <class Samplers>
@@ -26,52 +32,62 @@ __global__ void __launch_bounds__(threads, residentBlocks)
     fillStaged(const __grid_constant__ Samplers samplers, const __grid_constant__ Run run) {
   using S = typename Samplers::Sampler;
   constexpr unsigned step = Staged<Samplers>::step;
+  constexpr unsigned refill = Staged<Samplers>::refill;
+  constexpr unsigned warps = threads / warpLanes;
   __shared__ FinishQueue queue;
-  __shared__ StagedWords<threads * Staged<Samplers>::most * S::words> staged;
+  __shared__ typename WarpWords<S::words, refill>::Room rooms[warps];
   const Tile tile(run, run.shortfall);
-  const auto elementOf = [](unsigned k) { return k * threads + threadIdx.x; };
-  const auto groupAt = [](unsigned i) { return staged.template group<S::words>(i); };
+  // The shuffle tells the compiler that a warp's lanes share this.
+  const unsigned warp = __shfl_sync(~0U, threadIdx.x / warpLanes, 0);
+  const unsigned lane = threadIdx.x % warpLanes;
+  const unsigned perWarp = run.tileSize / warps;
+  const unsigned end = min((warp + 1) * perWarp, tile.count);
+  const auto prefetch = [&](unsigned i) {
+    if (i < end) samplers.prefetch(run.first + tile.start + i, min(end - i, step * warpLanes), lane);
+  };
   queue.clear();
-  samplers.prefetch(run.first + tile.start, tile.count);
-  staged.template load<threads>(run.words, tile.start * S::words, tile.count * S::words);
+  prefetch(warp * perWarp);
   const auto& table = shareTable<typename S::Table>(samplers.table());
+  WarpWords<S::words, refill> words(rooms[warp], run.words, tile.start + warp * perWarp);
   __syncthreads();
 
-  std::uint32_t failed = 0;
-  const unsigned inSteps = tile.count / (threads * step) * step;
+  FailureMask<Samplers> failed = 0;
 #pragma unroll 1
-  for (unsigned k = 0; k < inSteps; k += step) {
-    typename S::Value values[step] = {};
-    std::uint32_t failedNow = 0;
-    samplers.template withEach<step, threads>(
-        run.first + tile.start + elementOf(k), run.type, [&](unsigned e, const S& sampler) {
-          values[e] = attempt(sampler, groupAt(elementOf(k) + e * threads).words, table, failedNow, e);
+  for (unsigned k = 0, i = warp * perWarp; i < end; k += step, i += step * warpLanes) {
+    prefetch(i + step * warpLanes);
+    if (k % refill == 0) words.refill(run.count);
+    const bool isWhole = i + step * warpLanes <= end;
+    const LaneStep<step> elements{run.first + tile.start + i + lane, run.first + run.count - 1, isWhole};
+    samplers.withStep(elements, [&](auto samplerAt) {
+      typename S::Value values[step];
+      std::uint32_t failedNow = 0;
+#pragma unroll
+      for (unsigned e = 0; e < step; ++e) {
+        values[e] = attempt(samplerAt(e), words.at(k % refill + e).words, table, failedNow, e);
+      }
+      const auto store = [&](unsigned count) {
+        withOutput<S>(run, [&](auto* out, auto convert) {
+#pragma unroll
+          for (unsigned e = 0; e < step; ++e) {
+            if (e < count) (out + tile.start + i + lane)[e * warpLanes] = convert(values[e]);
+          }
         });
-    withOutput<S>(run, [&](auto* out, auto convert) {
-      for (std::size_t e = 0; e < step; ++e) (out + tile.start + elementOf(k))[e * threads] = convert(values[e]);
-    });
-    failed |= failedNow << k;
-  }
-
-  // What is left over, one value at a time.
-#pragma unroll 1
-  for (unsigned k = inSteps; elementOf(k) < tile.count; ++k) {
-    samplers.with(run.first + tile.start + elementOf(k), run.type, [&](const S& sampler) {
-      const auto value = attempt(sampler, groupAt(elementOf(k)).words, table, failed, k);
-      withOutput<S>(run, [&](auto* out, auto convert) { out[tile.start + elementOf(k)] = convert(value); });
+        failed |= FailureMask<Samplers>{failedNow & ((1U << count) - 1)} << k;
+      };
+      isWhole ? store(step) : store((end - i + warpLanes - 1 - lane) / warpLanes);
     });
   }
-  queue.finish(samplers, run, tile, failed, elementOf, groupAt);
+  queue.finish<Start::Anywhere>(samplers, run, tile, failed, [perWarp](unsigned thread, unsigned k) {
+    return thread / warpLanes * perWarp + k * warpLanes + thread % warpLanes;
+  });
 }
 
 /// Looks for invalid arguments, and draws nothing.
 template <class Samplers>
 __global__ void checkTiles(const __grid_constant__ Samplers samplers, const __grid_constant__ Run run) {
   const Tile tile(run, run.shortfall);
-  samplers.prefetch(run.first + tile.start, tile.count);
-  for (unsigned i = threadIdx.x; i < tile.count; i += threads) {
-    samplers.with(run.first + tile.start + i, run.type, [](const auto& /*sampler*/) {});
-  }
+  samplers.prefetch(run.first + tile.start, tile.count, threadIdx.x);
+  for (unsigned i = threadIdx.x; i < tile.count; i += threads) samplers.check(run.first + tile.start + i);
 }
 
 }  // namespace variate::detail::gpu

@@ -10,13 +10,23 @@
 #include <type_traits>
 
 #include "core/job.hpp"
+#include "gpu/steps.cuh"
+#include "gpu/words.cuh"
 #include "variate/sampling/sampler.hpp"
 
 namespace variate::detail::gpu {
 
-inline constexpr int threads = 256;
-/// This many blocks must fit on a multiprocessor, which limits a thread's registers.
-inline constexpr int residentBlocks = 4;
+/// Whether a sampler takes more words than its value holds. Such samplers are bound by arithmetic, not by memory.
+template <Sampler S>
+inline constexpr bool isCompound = S::words > wordsIn<typename S::Value>;
+
+/// The most values that a kernel gives a thread. Larger tiles finish in fuller warps, and spread the cost of a start.
+template <class Samplers>
+inline constexpr unsigned mostPerThread = !Samplers::varies && Samplers::Sampler::words == 1 ? 48 : 32;
+
+/// A bit for each of a thread's values.
+template <class Samplers>
+using FailureMask = std::conditional_t<(mostPerThread<Samplers> > 32), std::uint64_t, std::uint32_t>;
 
 /// What a kernel needs of a job.
 struct Run {
@@ -80,6 +90,18 @@ __device__ inline typename S::Value attempt(const S& sampler, const std::uint32_
   return value;
 }
 
+/// Finishes and stores the run's value `index`.
+template <Start From, class Samplers>
+__device__ inline void finishOne(const Samplers& samplers, const Run& run, std::uint64_t index) {
+  using S = typename Samplers::Sampler;
+  const S& sampler = samplers.at(run.first + index);
+  const auto group = wordsOf<S::words, From>(run.words, index);
+  Retries retries(run.words.retryKey, run.words.position + index * S::words, group.words[0]);
+  retries.startBlock();
+  const auto value = sampler.finish(group.words, retries);
+  withOutput<S>(run, [&](auto* out, auto convert) { out[index] = convert(value); });
+}
+
 /// The elements of a tile that wait to be finished, in shared memory.
 class FinishQueue {
  public:
@@ -88,30 +110,28 @@ class FinishQueue {
     if (threadIdx.x == 0) queued_ = 0;
   }
 
-  /// Finishes the element `elementOf(k)` for each bit k of each thread's `failed`. All threads must call it.
-  template <class Samplers, class Mask, class ElementOf, class GroupAt>
-  __device__ void finish(const Samplers& samplers, const Run& run, Tile tile, Mask failed, ElementOf elementOf,
-                         GroupAt groupAt) {
-    using S = typename Samplers::Sampler;
-    if constexpr (!std::derived_from<S, NeverRetries<typename S::Value>>) {
+  /// Finishes the element `elementOf(thread, k)` for each bit k of each thread's `failed`. All threads must call it.
+  template <Start From, class Samplers, class Mask, class ElementOf>
+  __device__ void finish(const Samplers& samplers, const Run& run, Tile tile, Mask failed, ElementOf elementOf) {
+    if constexpr (mayRetry<typename Samplers::Sampler>) {
+      unsigned waiting = push(failed);
+      const unsigned lane = threadIdx.x % warpLanes;
+      // Most warps leave here, before the set-up of the loop.
+      if (threadIdx.x - lane >= waiting) return;
       for (;;) {
-        push(failed, elementOf);
-        __syncthreads();
-        const unsigned waiting = queued_;
-        for (unsigned q = threadIdx.x; q < min(waiting, +capacity); q += threads) {
-          const std::uint64_t index = tile.start + elements_[q];
-          const auto group = groupAt(elements_[q]);
-          samplers.with(run.first + index, run.type, [&](const S& sampler) {
-            Retries retries(run.words.retryKey, run.words.position + index * S::words, group.words[0]);
-            retries.startBlock();
-            const auto value = sampler.finish(group.words, retries);
-            withOutput<S>(run, [&](auto* out, auto convert) { out[index] = convert(value); });
-          });
+        const unsigned queued = min(waiting, +capacity);
+        for (unsigned q = threadIdx.x; q - lane < queued; q += threads) {
+          if (q < queued) {
+            finishOne<From>(samplers, run, tile.start + elementOf(entries_[q] % threads, entries_[q] / threads));
+          }
+          // Otherwise lanes that are done early go on alone, and each later value takes several passes.
+          __syncwarp();
         }
         if (waiting <= capacity) return;
         __syncthreads();
         clear();
         __syncthreads();
+        waiting = push(failed);
       }
     }
   }
@@ -119,19 +139,25 @@ class FinishQueue {
  private:
   static constexpr unsigned capacity = 4 * threads;
 
-  /// Takes as many of the thread's failures as fit.
-  template <class Mask, class ElementOf>
-  __device__ void push(Mask& failed, ElementOf elementOf) {
-    if (failed == 0) return;
+  /// Takes as many of each thread's failures as fit, and returns how many the block had.
+  template <class Mask>
+  __device__ unsigned push(Mask& failed) {
+    if (failed != 0) take(failed);
+    __syncthreads();
+    return queued_;
+  }
+
+  template <class Mask>
+  __device__ void take(Mask& failed) {
 #pragma unroll 1
     for (unsigned place = atomicAdd(&queued_, __popcll(failed)); failed != 0 && place < capacity; ++place) {
       const unsigned k = sizeof(Mask) == 4 ? 31 - __clz(static_cast<int>(failed)) : 63 - __clzll(failed);
-      elements_[place] = static_cast<std::uint16_t>(elementOf(k));
+      entries_[place] = static_cast<std::uint16_t>(k * threads + threadIdx.x);
       failed ^= Mask{1} << k;
     }
   }
 
-  std::uint16_t elements_[capacity];
+  std::uint16_t entries_[capacity];
   unsigned queued_;
 };
 

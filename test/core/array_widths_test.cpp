@@ -1,4 +1,4 @@
-// The CPU checks and reads parameter arrays in several widths, which must all agree.
+// Each backend checks and reads parameter arrays in several widths, which must all agree.
 #include <algorithm>
 #include <array>
 #include <concepts>
@@ -20,10 +20,10 @@ namespace {
 constexpr std::size_t length = 37;
 
 /// The values, or nothing if the law is refused.
-std::optional<Values> tryToDraw(const LawInfo& law, const AnyLaw::NamedParameters& parameters, Type type) {
+std::optional<Values> tryToDraw(Random& rng, const LawInfo& law, const AnyLaw::NamedParameters& parameters, Type type) {
   try {
-    CpuRandom rng(1);
-    return draw(rng, AnyLaw(law.name, parameters), type, {length});
+    rng.setSeed(1);
+    return draw(rng, AnyLaw(law.name, parameters), type, {length}, rng.nativeMemory());
   } catch (const ArgumentError&) {
     return std::nullopt;
   }
@@ -31,7 +31,7 @@ std::optional<Values> tryToDraw(const LawInfo& law, const AnyLaw::NamedParameter
 
 /// Tries parameters from a pool as numbers, as arrays of T, and as arrays of `Wider`.
 template <class T, class Wider>
-void checkAgreement(const LawInfo& law, const std::vector<T>& pool, Random& chooser) {
+void checkAgreement(Random& rng, const LawInfo& law, const std::vector<T>& pool, Random& chooser) {
   std::array<std::vector<T>, maxParameters> narrow;
   std::array<std::vector<Wider>, maxParameters> wide;
   AnyLaw::NamedParameters numbers;
@@ -52,15 +52,15 @@ void checkAgreement(const LawInfo& law, const std::vector<T>& pool, Random& choo
   }
   for (const Type type : law.types) {
     CAPTURE(law.name, nameOf(type), chosen);
-    const std::optional<Values> fromNarrow = tryToDraw(law, narrowArrays, type);
-    const std::optional<Values> fromWide = tryToDraw(law, wideArrays, type);
-    REQUIRE(fromNarrow.has_value() == tryToDraw(law, numbers, type).has_value());
+    const std::optional<Values> fromNarrow = tryToDraw(rng, law, narrowArrays, type);
+    const std::optional<Values> fromWide = tryToDraw(rng, law, wideArrays, type);
+    REQUIRE(fromNarrow.has_value() == tryToDraw(rng, law, numbers, type).has_value());
     REQUIRE(fromNarrow.has_value() == fromWide.has_value());
     if (fromNarrow && fromWide) REQUIRE(sameBits(*fromNarrow, *fromWide));
   }
 }
 
-TEST_CASE("Arrays of any width are refused where their numbers are, and otherwise agree", "[parameters]") {
+BACKEND_TEST_CASE("Arrays of any width are refused where their numbers are, and otherwise agree", "[parameters]") {
   using Float = std::numeric_limits<float>;
   const std::vector<float> reals{-Float::infinity(),
                                  -Float::max(),
@@ -81,13 +81,17 @@ TEST_CASE("Arrays of any width are refused where their numbers are, and otherwis
   const std::vector<std::int64_t> wholes{
       INT64_MIN, INT32_MIN - 1LL, INT32_MIN,     -1,       0, 1, 2, 7, INT32_MAX, 1LL << 31,
       1LL << 32, (1LL << 32) + 1, INT64_MAX - 1, INT64_MAX};
+  const std::vector<std::int32_t> smallWholes{INT32_MIN, -1, 0, 1, 2, 7, INT32_MAX - 1, INT32_MAX};
+  const auto rng = makeRandom(1, backend);
+  const int rounds = backend == Backend::Cpu ? 50 : 6;
   CpuRandom chooser(1);
   for (const LawInfo* law : catalogue()) {
     const bool readsRows = std::ranges::any_of(law->signature, [](const ParameterInfo& each) { return each.rank > 0; });
     if (law->yieldsRows || readsRows) continue;
-    for (int round = 0; round < 50 << law->signature.size(); ++round) {
-      checkAgreement<float, double>(*law, reals, chooser);
-      checkAgreement<std::int64_t, std::uint64_t>(*law, wholes, chooser);
+    for (int round = 0; round < rounds << law->signature.size(); ++round) {
+      checkAgreement<float, double>(*rng, *law, reals, chooser);
+      checkAgreement<std::int64_t, std::uint64_t>(*rng, *law, wholes, chooser);
+      checkAgreement<std::int32_t, double>(*rng, *law, smallWholes, chooser);
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/verdict.hpp"
 
 using namespace variate;
 
@@ -42,6 +43,8 @@ TEST_CASE("every size of tile gives the CPU's values, and writes nothing else", 
   checkEveryPath<double>(Exponential());
   checkEveryPath<float>(Gamma(0.3));
   checkEveryPath<double>(Gamma(2.5));
+  checkEveryPath<double>(Beta(2, 5));
+  checkEveryPath<std::int32_t>(NegativeBinomial(5, 0.3));
   checkEveryPath<std::uint8_t>(Bernoulli(0.3));
   checkEveryPath<std::int64_t>(Poisson(4));
 }
@@ -55,7 +58,41 @@ TEST_CASE("tiles take parameters per element, and another engine's words", "[gpu
   for (const std::size_t count : {1'001, 1'100'003}) {
     const Array<float> shapes = CpuRandom(1).sample<float>(Uniform(0.1, 10), {count});
     CHECK(agrees<float>(Gamma(shapes, shapes), count, 1, 1));
+    CHECK(agrees<float>(Gamma(shapes, shapes), count, 0, 0));
+    CHECK(agrees<float>(Normal(shapes, 2), count, 0, 0));
+    CHECK(agrees<float>(Normal(shapes, 0.1), count, 0, 0));
+    CHECK(agrees<std::int32_t>(Poisson(shapes), count, 0, 0));
+    const Array<double> wide = CpuRandom(1).sample<double>(Uniform(0.1, 10), {count});
+    CHECK(agrees<double>(Uniform(0, wide), count, 0, 0));
+    CHECK(agrees<double>(Beta(wide, wide), count, 0, 0));
     CHECK(agrees<double>(Normal(shapes), count, 0, 0, Engine::Xorwow));
     CHECK(agrees<float>(Gamma(2.5), count, 3, 0, Engine::Xorwow));
+  }
+}
+
+TEST_CASE("tiles cross a carry in Philox's counter", "[gpu][sanitizer]") {
+  for (const std::uint64_t before : {400'000, 400'001}) {
+    CpuRandom cpu(7);
+    CurandRandom gpu(7);
+    cpu.skip<std::uint32_t>(Bits(), (std::uint64_t{1} << 34) - before);
+    gpu.skip<std::uint32_t>(Bits(), (std::uint64_t{1} << 34) - before);
+    CHECK(std::ranges::equal(gpu.sample<float>(Normal(), {3'200'007}, Memory::Device).toHost(),
+                             cpu.sample<float>(Normal(), {3'200'007})));
+  }
+}
+
+TEST_CASE("tiles find the first bad element wherever it lies", "[gpu][sanitizer]") {
+  constexpr std::size_t count = 1'100'003;
+  Array<float> scales({count});
+  std::ranges::fill(scales, 1.0F);
+  // Each is the first in its turn: the last of all, in a whole step, and the very first.
+  for (const std::size_t bad : {count - 1, std::size_t{777'777}, std::size_t{0}}) {
+    scales[bad] = -1;
+    for (const int position : {0, 1}) {
+      CurandRandom gpu(7);
+      gpu.skip<std::uint32_t>(Bits(), position);
+      CHECK(test::throws<ArgumentError>([&] { return gpu.sample<float>(Normal(0, scales), {count}, Memory::Device); },
+                                        test::text("scale[", bad, "] = -1")));
+    }
   }
 }

@@ -63,6 +63,9 @@ struct NeverRetries {
   VARIATE_HD static T finish(const std::uint32_t* /*words*/, Retries& /*retries*/) { __builtin_unreachable(); }
 };
 
+template <Sampler S>
+inline constexpr bool mayRetry = !std::derived_from<S, NeverRetries<typename S::Value>>;
+
 /// The base of a sampler of counts. One such sampler serves every output type: the backend converts its values.
 struct YieldsCounts {};
 
