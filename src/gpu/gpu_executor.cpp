@@ -5,6 +5,7 @@
 
 #include "core/check.hpp"
 #include "core/executor.hpp"
+#include "core/row_plan.hpp"
 #include "cpu/cpu_executor.hpp"
 #include "engines/philox_source.hpp"
 #include "gpu/gpu.hpp"
@@ -46,7 +47,7 @@ class GpuExecutor final : public Executor {
     const StreamScope scope(options_);
     const bool inPlace = output != Place::Host;
     if (plan.rows) {
-      startRows(plan);
+      startRows(plan, source.isStateless() && inPlace);
     } else if (plan.operands) {
       uploadParameters(plan);
       // One pass can check and draw only if a refusal then leaves the engine, and host memory, as they were.
@@ -122,10 +123,11 @@ class GpuExecutor final : public Executor {
     }
   }
 
-  void startRows(Plan& plan) {
+  void startRows(Plan& plan, bool mayRefuseLate) {
     const RowCode& code = *plan.law.code->rows;
     // Checking a few parameters where they are saves waiting for the stream.
     const bool checkOnHost = isAllOnHost(plan) && elementsInArrays(plan) < smallFill;
+    plan.rows->mayRefuseLate = mayRefuseLate && !checkOnHost;
     if (checkOnHost) code.cpu.check(plan, host_);
     uploadParameters(plan);
     if (!checkOnHost) code.gpu.check(plan, *this);
