@@ -34,12 +34,14 @@ class Chaser {
     event_.reset(event);
   }
 
-  /// Has `generate` queue the job in pieces that shrink, since nothing hides the pass over the last.
+  /// Has `generate` queue the job in pieces of whole MiB. They shrink, since nothing hides the pass over the last,
+  /// but slowly, since the pass is little faster than the generator.
   template <class Generate>
   void run(const Job& job, Generate generate) {
     const std::uint64_t least = leastPieceBytes / job.plan->valueBytes;
     for (std::uint64_t done = 0; done < job.count;) {
-      const Job piece = job.slice(done, (job.count - done) / least * least / 4 + least);
+      const std::uint64_t fifth = (job.count - done) / 5;
+      const Job piece = job.slice(done, fifth - fifth % (least / 64) + least);
       generate(piece);
       done += piece.count;
       if (done < job.count) {
