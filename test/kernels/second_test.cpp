@@ -8,8 +8,8 @@
 namespace variate::test {
 namespace {
 
-TEMPLATE_TEST_CASE("a normal's second attempt mostly stands, and then equals its finish", "[threads]", float, double) {
-  using S = Normal::Sampler<TestType>;
+TEST_CASE("a double normal's second attempt mostly stands, and then equals its finish", "[threads]") {
+  using S = Normal::Sampler<double>;
   const S sampler(0.1, 0.3);
   PhiloxStream engine(1);
   constexpr int cases = 400'000;

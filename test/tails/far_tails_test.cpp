@@ -57,12 +57,15 @@ constexpr FixedBits exponentialRight = leading(13, 0b111);
 /// The chance that a point of a ziggurat lies under a curve of the given area.
 Wide efficiency(const detail::Ziggurat& ziggurat, Wide area) { return area / ZigguratLayers::count / ziggurat.area; }
 
-/// The chance that a normal's first attempt is accepted, times that for the first attempt in its tail.
+/// The chance that the first attempt in a normal's tail is accepted.
+Wide tailShareBeyond(Wide edge) {
+  return edge * std::sqrt(2 * std::numbers::pi_v<Wide>) * std::exp(edge * edge / 2) * normalOracle().tail(edge);
+}
+
+/// The same for the ziggurat, times the chance that its own first attempt is accepted.
 Wide normalTailShare() {
-  const Wide root = std::sqrt(2 * std::numbers::pi_v<Wide>);
-  const Wide edge = detail::normalEdge;
-  return efficiency(detail::normalZiggurat, root / 2) * edge * root * std::exp(edge * edge / 2) *
-         normalOracle().tail(edge);
+  return efficiency(detail::normalZiggurat, std::sqrt(std::numbers::pi_v<Wide> / 2)) *
+         tailShareBeyond(detail::normalEdge);
 }
 
 /// The same, times the chance that Marsaglia and Tsang's test passes.
@@ -113,8 +116,12 @@ constexpr int firstRetry = isFloat<T> ? 1 : 0;
 template <class T>
 Verdict normalFits(FarTail::End end, std::uint64_t draws, Wide deviation = 1) {
   // The tail starts a block: three words for a uniform below 2^-29, then one that accepts it.
-  return tailFits<T>(Normal(), normalOracle(0, deviation), {end, end == Upper ? 9.03125 : -9.03125, normalTailShare()},
-                     {end == Upper ? normalRight : normalLeft},
+  const FixedBits ofZiggurat = end == Upper ? normalRight : normalLeft;
+  // The words nearer to 0 than 2^16. The lowest of the negative ones is not, and is one in 65,536.
+  const FixedBits ofInversion = leading(16, end == Upper ? 0 : 0xFFFF);
+  const Wide share = isFloat<T> ? tailShareBeyond(detail::parabolaEdge) : normalTailShare();
+  return tailFits<T>(Normal(), normalOracle(0, deviation), {end, end == Upper ? 9.03125 : -9.03125, share},
+                     {isFloat<T> ? ofInversion : ofZiggurat},
                      from(4 * firstRetry<T>, {leading(29), {}, {}, leading(17)}), draws);
 }
 

@@ -5,7 +5,7 @@
 
 #include "variate/law.hpp"
 #include "variate/math/exp.hpp"
-#include "variate/sampling/standard_normal.hpp"
+#include "variate/sampling/inverted_normal.hpp"
 
 namespace variate {
 
@@ -13,7 +13,9 @@ namespace detail {
 
 /// exp(mean) * exp(sigma z). Adding the exponents instead would round a small sigma away beside a large mean.
 template <Real T>
-class LogNormalSampler : public StandardNormal {
+class LogNormalSampler : public PlainNormal<T> {
+  using Standard = PlainNormal<T>;
+
  public:
   using Value = T;
   static constexpr int words = wordsIn<T>;
@@ -21,14 +23,14 @@ class LogNormalSampler : public StandardNormal {
   VARIATE_HD LogNormalSampler(double mean, double sigma)
       : mean_(mean), sigma_(sigma), median_(medianOf(mean)), reach_(quickExpLimit<T> - abs(static_cast<T>(mean))) {}
 
-  [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
-    const auto [z, stands] = firstNormal<T>(bitsAt<T>(words), layers);
+  [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const typename Standard::Table& table) const {
+    const auto [z, stands] = Standard::template firstNormal<T>(bitsAt<T>(words), table);
     const T exponent = z * static_cast<T>(sigma_);
     return {median_ * quickExp(exponent), allOf(stands, abs(exponent) < reach_)};
   }
 
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
-    const double z = normalFrom(widen(bitsAt<T>(words), retries), retries);
+    const double z = Standard::normalFrom(widen(bitsAt<T>(words), retries), retries);
     if (abs(mean_) > quickExpLimit<double>) return saturate<T>(exp(fma(z, sigma_, mean_)));
     return saturate<T>(timesExp(quickSplit(quickExp(mean_)), z * sigma_));
   }

@@ -4,33 +4,37 @@
 #include <cstdint>
 
 #include "variate/law.hpp"
-#include "variate/sampling/standard_normal.hpp"
+#include "variate/sampling/inverted_normal.hpp"
 
 namespace variate {
 
 namespace detail {
 
 template <Real T>
-class NormalSampler : public StandardNormal {
+class NormalSampler : public PlainNormal<T> {
+  using Standard = PlainNormal<T>;
+
  public:
   using Value = T;
   static constexpr int words = wordsIn<T>;
 
   VARIATE_HD NormalSampler(double loc, double scale)
-      : loc_(loc), scale_(scale), neverOverflows_(fma(scale, 2 * firstBound, 2 * abs(loc)) < largest<T>) {}
+      : loc_(loc), scale_(scale), neverOverflows_(fma(scale, 2 * Standard::firstBound, 2 * abs(loc)) < largest<T>) {}
 
-  [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
-    const auto [z, stands] = firstNormal<T>(bitsAt<T>(words), layers);
+  [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const typename Standard::Table& table) const {
+    const auto [z, stands] = Standard::template firstNormal<T>(bitsAt<T>(words), table);
     return {fma(z, static_cast<T>(scale_), static_cast<T>(loc_)), allOf(stands, neverOverflows_ != 0)};
   }
 
-  [[nodiscard]] VARIATE_HD Attempt<T> second(const std::uint32_t* words, Retries retries) const {
-    const auto [z, stands] = secondNormal(widen(bitsAt<T>(words), retries), retries);
-    return {static_cast<T>(fma(z, scale_, loc_)), allOf(stands, neverOverflows_ != 0)};
+  [[nodiscard]] VARIATE_HD Attempt<T> second(const std::uint32_t* words, Retries retries) const
+    requires(!isFloat<T>)
+  {
+    const auto [z, stands] = Standard::secondNormal(bitsAt<T>(words), retries);
+    return {fma(z, scale_, loc_), allOf(stands, neverOverflows_ != 0)};
   }
 
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
-    return saturate<T>(fma(normalFrom(widen(bitsAt<T>(words), retries), retries), scale_, loc_));
+    return saturate<T>(fma(Standard::normalFrom(widen(bitsAt<T>(words), retries), retries), scale_, loc_));
   }
 
  private:
