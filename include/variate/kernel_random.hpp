@@ -124,7 +124,7 @@ class KernelRandom : public detail::WordEngine {
   VARIATE_HD void draw(const Parameter* parameters, T (&values)[Count]) {
     using S = typename L::template Sampler<T>;
     const std::uint64_t start = position_;
-    std::uint32_t words[Count * S::words];
+    std::uint32_t words[Count * S::wordCount];
     take<L, T>(words);
 #ifdef VARIATE_ON_DEVICE
     const bool valid = L::withValidNumbers(parameters, typeOf<T>, [&](auto... arguments) {
@@ -134,7 +134,7 @@ class KernelRandom : public detail::WordEngine {
     for (int i = 0; i < Count && !valid; ++i) values[i] = detail::marker<T>();
 #else
     for (int i = 0; i < Count; ++i) {
-      const detail::ValueWords own{words + i * S::words, retryKey_, start + i * S::words};
+      const detail::ValueWords own{words + i * S::wordCount, retryKey_, start + i * S::wordCount};
       if (!detail::HostDraws<L>::one(InstructionSet::Best, parameters, typeOf<T>, own, &values[i])) {
         values[i] = detail::marker<T>();
       }

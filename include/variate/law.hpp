@@ -20,7 +20,7 @@ namespace variate::detail {
 inline constexpr Range anyFinite{-largest<double>, largest<double>};
 inline constexpr Range nonNegative{0, largest<double>};
 inline constexpr Range positive{smallest<double>, largest<double>};
-inline constexpr Range probability{0, 1};
+inline constexpr Range unitInterval{0, 1};
 
 /// The catalogue's entry for a law. The library holds one for each header named in laws.hpp.
 template <class L>

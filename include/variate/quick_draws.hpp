@@ -27,12 +27,12 @@ inline T plainOf(const std::uint32_t* words) {
 /// A sampler's first attempt.
 template <std::derived_from<AttemptsExactly> S, class T>
 inline bool attemptQuickly(Tape& tape, const S& sampler, T& value) {
-  if (!tape.holds(S::words)) [[unlikely]]
+  if (!tape.holds(S::wordCount)) [[unlikely]]
     return false;
   const auto attempt = sampler.first(tape.peek(), sampler.table());
   if (!attempt.stands) [[unlikely]]
     return false;
-  tape.used += S::words;
+  tape.used += S::wordCount;
   value = outputOf<S, T>(attempt.value);
   return true;
 }
@@ -44,9 +44,9 @@ inline bool drawQuickly(Tape& tape, InstructionSet set, const Parameter* paramet
   bool drawn = false;
   if constexpr (std::derived_from<S, AttemptsExactly>) {
     L::withValidNumbers(parameters, typeOf<T>, [&](auto... a) { drawn = attemptQuickly(tape, S(a...), value); });
-  } else if (tape.holds(S::words) && !(std::same_as<L, Uniform> && tape.hasOwnDraws)) [[likely]] {
+  } else if (tape.holds(S::wordCount) && !(std::same_as<L, Uniform> && tape.hasOwnDraws)) [[likely]] {
     drawn = HostDraws<L>::one(set, parameters, typeOf<T>, {tape.peek(), tape.retryKey, tape.position()}, &value);
-    if (drawn) tape.used += S::words;
+    if (drawn) tape.used += S::wordCount;
   }
   return drawn;
 }

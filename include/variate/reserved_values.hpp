@@ -44,8 +44,8 @@ class ReservedValues {
     requires(Count <= detail::maxBatch)
   VARIATE_HD void get(std::uint64_t first, T (&values)[Count]) const {
 #ifdef VARIATE_ON_DEVICE
-    const std::uint64_t position = start_.position + first * S::words;
-    std::uint32_t words[Count * S::words];
+    const std::uint64_t position = start_.position + first * S::wordCount;
+    std::uint32_t words[Count * S::wordCount];
     detail::philoxWordsAt(start_.seed, start_.stream, position, words);
     detail::drawBatch<S>(words, start_.retryKey, position, values, sampler_);
 #else

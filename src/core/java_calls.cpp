@@ -119,10 +119,10 @@ template <class T>
   if constexpr (std::integral<T>) {
     using Sampler = UniformInt::Sampler<T>;
     detail::Attempt<typename Sampler::Value> attempt{};
-    const auto tryFirst = [&](const auto& sampler) { attempt = sampler.first(peek(Sampler::words), {}); };
+    const auto tryFirst = [&](const auto& sampler) { attempt = sampler.first(peek(Sampler::wordCount), {}); };
     detail::withSharedSampler<Sampler>(tryFirst, origin, bound, 0);
     if (attempt.stands) {
-      tape_.used += Sampler::words;
+      tape_.used += Sampler::wordCount;
       return static_cast<T>(attempt.value);
     }
   }

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "variate/catalogue.hpp"
-#include "variate/engines/retries.hpp"
 #include "variate/host_draws.hpp"
 #include "variate/options.hpp"
 

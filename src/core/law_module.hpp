@@ -38,7 +38,7 @@ std::optional<Fault> findFault(const Parameter* parameters, std::optional<Type> 
 
 template <class L, class S>
 Kernel kernelOf([[maybe_unused]] std::size_t typeIndex) {
-  Kernel kernel{S::words, &cpu::fill<L, S>, &cpu::firstInvalid<L>, nullptr};
+  Kernel kernel{S::wordCount, &cpu::fill<L, S>, &cpu::firstInvalid<L>, nullptr};
 #if VARIATE_WITH_CUDA
   kernel.launch = gpuKernelOf<L>(typeIndex);
 #endif

@@ -38,7 +38,7 @@ void attemptAll(SamplerAt samplerAt, const std::uint32_t* __restrict words, std:
 #endif
   for (std::size_t i = 0; i < count; ++i) {
     auto&& sampler = samplerAt(i);
-    const auto attempt = sampler.first(words + i * S::words, sampler.table());
+    const auto attempt = sampler.first(words + i * S::wordCount, sampler.table());
     values[i] = attempt.value;
     if constexpr (mayRetry<S>) stands[i] = attempt.stands;
   }
@@ -48,11 +48,11 @@ template <Sampler S, class SamplerAt>
 void finishAll(InstructionSet set, SamplerAt samplerAt, const Words& source, const std::uint32_t* words,
                std::span<const std::uint32_t> pending, typename S::Value* values) {
   // A block made in a vector costs a fifth of one made alone, so each value gets as many as it is likely to use.
-  constexpr int likelyBlocks = std::min(S::words, 3);
+  constexpr int likelyBlocks = std::min(S::wordCount, 3);
   const int blocksEach = set == InstructionSet::Portable ? 0 : likelyBlocks;
   constexpr std::size_t atOnce = 8 * vectorBlocks;
   const auto retriesOf = [=](std::size_t i) {
-    return Retries(source.retryKey, source.position + i * S::words, words[i * S::words]);
+    return Retries(source.retryKey, source.position + i * S::wordCount, words[i * S::wordCount]);
   };
   for (std::size_t done = 0; done < pending.size(); done += atOnce) {
     const auto some = pending.subspan(done, std::min(atOnce, pending.size() - done));
@@ -70,7 +70,7 @@ void finishAll(InstructionSet set, SamplerAt samplerAt, const Words& source, con
         retries.supply(made, made + blocksEach);
         retries.startBlock();
         made += blocksEach;
-        values[i] = samplerAt(i).finish(words + i * S::words, retries);
+        values[i] = samplerAt(i).finish(words + i * S::wordCount, retries);
       }
     });
   }
@@ -80,10 +80,10 @@ void finishAll(InstructionSet set, SamplerAt samplerAt, const Words& source, con
 template <Sampler S, class SamplerAt, class FinisherAt>
 void drawTile(InstructionSet set, const Words& source, std::size_t count, SamplerAt samplerAt, FinisherAt finisherAt,
               typename S::Value* values) {
-  alignas(64) std::uint32_t madeWords[tileSize * S::words];
+  alignas(64) std::uint32_t madeWords[tileSize * S::wordCount];
   const std::uint32_t* words = source.buffer;
   if (words == nullptr) {
-    philoxWords(set, source.seed, source.stream, source.position, {madeWords, count * S::words});
+    philoxWords(set, source.seed, source.stream, source.position, {madeWords, count * S::wordCount});
     words = madeWords;
   }
 

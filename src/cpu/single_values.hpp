@@ -52,15 +52,16 @@ void drawElement(const S& sampler, const ValueWords& own, Type type, void* value
 
 template <Sampler S>
 void drawRun(const S& sampler, Type type, const StreamPlace& start, std::uint64_t first, int count, void* values) {
-  const std::uint64_t position = start.position + first * S::words;
+  const std::uint64_t position = start.position + first * S::wordCount;
   const auto skipped = static_cast<int>(position % 4);
-  std::uint32_t words[maxBatch * S::words + 4];
-  for (int made = 0; made < skipped + count * S::words; made += 4) {
+  std::uint32_t words[maxBatch * S::wordCount + 4];
+  for (int made = 0; made < skipped + count * S::wordCount; made += 4) {
     const Block block = blockAt(start, position + made);
     std::memcpy(words + made, &block, sizeof block);
   }
   for (int i = 0; i < count; ++i) {
-    drawElement(sampler, {words + skipped + i * S::words, start.retryKey, position + i * S::words}, type, values, i);
+    drawElement(sampler, {words + skipped + i * S::wordCount, start.retryKey, position + i * S::wordCount}, type,
+                values, i);
   }
 }
 

@@ -15,14 +15,14 @@ namespace variate::detail::gpu {
 
 /// Whether each Philox block holds whole values, or each value whole blocks.
 template <Sampler S>
-inline constexpr bool isFusable = 4 % S::words == 0 || S::words % 4 == 0;
+inline constexpr bool isFusable = 4 % S::wordCount == 0 || S::wordCount % 4 == 0;
 
 template <class Samplers>
 struct Fused {
   using S = typename Samplers::Sampler;
   /// A pack is the fewest values that take whole blocks.
-  static constexpr unsigned perPack = max(4 / S::words, 1);
-  static constexpr unsigned blocksPerPack = perPack * S::words / 4;
+  static constexpr unsigned perPack = max(4 / S::wordCount, 1);
+  static constexpr unsigned blocksPerPack = perPack * S::wordCount / 4;
   /// Making several blocks at once hides the latency of each. Building samplers too leaves registers for fewer.
   static constexpr unsigned blocksAtOnce = !Samplers::varies ? 4 : (std::derived_from<S, YieldsCounts> ? 1 : 2);
   static constexpr unsigned packs = max(blocksAtOnce / blocksPerPack, 1U);
@@ -49,7 +49,7 @@ __device__ inline std::uint32_t attemptPacks(const Samplers& samplers, const Tab
       }
 #pragma unroll
       for (unsigned e = p * F::perPack; e < (p + 1) * F::perPack; ++e) {
-        values[e] = attempt(samplerAt(e), words + (e - p * F::perPack) * S::words, table, failed, e);
+        values[e] = attempt(samplerAt(e), words + (e - p * F::perPack) * S::wordCount, table, failed, e);
       }
     }
     withOutput<S>(run, [&]<class T>(T* out, auto convert) {
@@ -71,7 +71,7 @@ __global__ void __launch_bounds__(threads, residentBlocks)
   using S = typename F::S;
   __shared__ FinishQueue queue;
   const Tile tile(run, 0);
-  const std::uint64_t firstBlock = (run.words.position + tile.start * S::words) / 4;
+  const std::uint64_t firstBlock = (run.words.position + tile.start * S::wordCount) / 4;
   const unsigned inSteps = hasNoCarry(firstBlock, threads * mostPerThread<Samplers> * F::blocksPerPack)
                                ? tile.count / (threads * F::step) * F::step
                                : 0;
@@ -101,7 +101,7 @@ __global__ void __launch_bounds__(threads, residentBlocks)
   for (unsigned k = inSteps, i = k * threads + threadIdx.x; i < tile.count; ++k, i += threads) {
     const std::uint64_t index = tile.start + i;
     if (!samplers.check(run.first + index)) continue;
-    const auto group = wordsOf<S::words, Start::OfBlock>(run.words, index);
+    const auto group = wordsOf<S::wordCount, Start::OfBlock>(run.words, index);
     const auto first = samplers.at(run.first + index).first(group.words, samplers.table());
     withOutput<S>(run, [&](auto* out, auto convert) { out[index] = convert(first.value); });
     if (!first.stands) failed |= FailureMask<Samplers>{1} << k;

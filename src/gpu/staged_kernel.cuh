@@ -19,11 +19,11 @@ struct Staged {
   /// A thread takes this many values at once. More of a long sampler would outgrow the instruction cache.
   static constexpr unsigned step = [] {
     if (std::same_as<typename S::Value, std::int64_t>) return Samplers::varies ? 2U : 4U;
-    const unsigned wordsAtOnce = isCompound<S> ? 8 : (Samplers::varies ? 4 * S::words : 16);
-    return std::bit_floor(max(wordsAtOnce / S::words, 1U));
+    const unsigned wordsAtOnce = isCompound<S> ? 8 : (Samplers::varies ? 4 * S::wordCount : 16);
+    return std::bit_floor(max(wordsAtOnce / S::wordCount, 1U));
   }();
   /// It makes the words of this many at once, which fill whole blocks.
-  static constexpr unsigned refill = max<unsigned>(step, sizeof(WordGroup<4>) / alignof(WordGroup<S::words>));
+  static constexpr unsigned refill = max<unsigned>(step, sizeof(WordGroup<4>) / alignof(WordGroup<S::wordCount>));
   static constexpr unsigned mostLoose = 0;
 };
 
@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(threads, residentBlocks)
   constexpr unsigned refill = Staged<Samplers>::refill;
   constexpr unsigned warps = threads / warpLanes;
   __shared__ FinishQueue queue;
-  __shared__ typename WarpWords<S::words, refill>::Room rooms[warps];
+  __shared__ typename WarpWords<S::wordCount, refill>::Room rooms[warps];
   const Tile tile(run, run.shortfall);
   // The shuffle tells the compiler that a warp's lanes share this.
   const unsigned warp = __shfl_sync(~0U, threadIdx.x / warpLanes, 0);
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(threads, residentBlocks)
   queue.clear();
   prefetch(warp * perWarp);
   const auto& table = shareTable<typename S::Table>(samplers.table());
-  WarpWords<S::words, refill> words(rooms[warp], run.words, tile.start + warp * perWarp);
+  WarpWords<S::wordCount, refill> words(rooms[warp], run.words, tile.start + warp * perWarp);
   __syncthreads();
 
   FailureMask<Samplers> failed = 0;

@@ -18,11 +18,11 @@ namespace variate::detail::gpu {
 
 /// Whether a sampler takes more words than its value holds. Such samplers are bound by arithmetic, not by memory.
 template <Sampler S>
-inline constexpr bool isCompound = S::words > wordsIn<typename S::Value>;
+inline constexpr bool isCompound = S::wordCount > wordsIn<typename S::Value>;
 
 /// The most values that a kernel gives a thread. Larger tiles finish in fuller warps, and spread the cost of a start.
 template <class Samplers>
-inline constexpr unsigned mostPerThread = !Samplers::varies && Samplers::Sampler::words == 1 ? 48 : 32;
+inline constexpr unsigned mostPerThread = !Samplers::varies && Samplers::Sampler::wordCount == 1 ? 48 : 32;
 
 /// A bit for each of a thread's values.
 template <class Samplers>
@@ -95,8 +95,8 @@ template <Start From, class Samplers>
 __device__ inline void finishOne(const Samplers& samplers, const Run& run, std::uint64_t index) {
   using S = typename Samplers::Sampler;
   const S& sampler = samplers.at(run.first + index);
-  const auto group = wordsOf<S::words, From>(run.words, index);
-  Retries retries(run.words.retryKey, run.words.position + index * S::words, group.words[0]);
+  const auto group = wordsOf<S::wordCount, From>(run.words, index);
+  Retries retries(run.words.retryKey, run.words.position + index * S::wordCount, group.words[0]);
   retries.startBlock();
   const auto value = sampler.finish(group.words, retries);
   withOutput<S>(run, [&](auto* out, auto convert) { out[index] = convert(value); });

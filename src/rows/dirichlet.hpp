@@ -61,7 +61,7 @@ struct Normalise {
       constexpr double bound = smallestNormal<T>;
       if (shares[i] >= bound) return (quickLog(double{shares[i]}) - quickLog(bound)) * unit;
       // The gamma's own retries belong to its first word.
-      Retries retries = job.retries(row, i * Gamma::Sampler<T>::words + 1);
+      Retries retries = job.retries(row, i * Gamma::Sampler<T>::wordCount + 1);
       return quickLog(fineUnit(retries)) * (unit / alpha.at(i));
     };
     const double greatest = team.reduce(job.classes, -infinity<double>, logAt, Greatest());
@@ -88,7 +88,7 @@ template <>
 struct Rows<Dirichlet> {
   static RowLayout layout(const Parameter* parameters, Type type) {
     const std::size_t k = classesOf(parameters[0]);
-    return {k, k * (type == Type::F32 ? Gamma::Sampler<float>::words : Gamma::Sampler<double>::words), k};
+    return {k, k * (type == Type::F32 ? Gamma::Sampler<float>::wordCount : Gamma::Sampler<double>::wordCount), k};
   }
 
   /// The gamma kernels report most bad alphas, and `Normalise` those that are only too large.

@@ -88,9 +88,9 @@ TEST_CASE("The von Mises envelope covers the density at every kappa", "[envelope
 /// Calls `use(words, attempt)` with many first attempts.
 template <class S, class Use>
 void forFirstAttempts(const S& sampler, int count, Use use) {
-  std::vector<std::uint32_t> words(static_cast<std::size_t>(count) * S::words);
+  std::vector<std::uint32_t> words(static_cast<std::size_t>(count) * S::wordCount);
   CpuRandom(2).fill(words, Bits());
-  for (std::size_t at = 0; at < words.size(); at += S::words)
+  for (std::size_t at = 0; at < words.size(); at += S::wordCount)
     use(&words[at], sampler.first(&words[at], sampler.table()));
 }
 

@@ -28,7 +28,7 @@ template <class S>
 Verdict standsOnlyIfRight(const S& sampler, double leastStanding) {
   constexpr int searches = 200;
   CpuRandom rng(7);
-  std::vector<std::uint32_t> words(S::words);
+  std::vector<std::uint32_t> words(S::wordCount);
   const auto exact = [&](std::uint32_t word) {
     words.back() = word;
     detail::Retries retries(1, word, word);

@@ -16,10 +16,10 @@ TEST_CASE("a double normal's second attempt mostly stands, and then equals its f
   int standing = 0;
   int wrong = 0;
   for (int tried = 0; tried < cases;) {
-    std::uint32_t words[S::words];
+    std::uint32_t words[S::wordCount];
     detail::takeWords(engine, words);
     // Wedges lie in the last steps of a box, so one that is near an end finds them sooner.
-    std::uint32_t& leading = words[S::words - 1];
+    std::uint32_t& leading = words[S::wordCount - 1];
     leading = (leading & 1U << 21) != 0 ? leading & ~0x1F0000U : leading | 0x1F0000U;
     if (sampler.first(words, S::table()).stands) continue;
     detail::Retries retries(2, tried++, words[0]);

@@ -115,9 +115,9 @@ void checkLaw(const Place& place) {
   const auto expect = [&](unsigned thread, Record& record) {
     random.setStreamNumber(streams.streamNumber(thread));
     random.skip<std::uint32_t>(Bits(), thread % 4);
-    record.add(nextOrMarker<Usual>(random, laws[thread], L::template Sampler<Usual>::words));
+    record.add(nextOrMarker<Usual>(random, laws[thread], L::template Sampler<Usual>::wordCount));
     for (int i = 0; i < 2; ++i)
-      record.add(nextOrMarker<Other>(random, laws[thread], L::template Sampler<Other>::words));
+      record.add(nextOrMarker<Other>(random, laws[thread], L::template Sampler<Other>::wordCount));
     record.add(random());
   };
   CHECK(gives(place, LawWork<L>{streams}, expect, arguments));

@@ -82,7 +82,7 @@ Verdict tailFits(const L& law, const Oracle& oracle, const Tail& tail, const std
                  const RetryConditions& retries, std::uint64_t draws, FixedBits rest = {}) {
   using S = typename L::template Sampler<T>;
   const S sampler = L::withNumbers(law.parameters(), [](auto... arguments) { return S(arguments...); });
-  std::array<FixedBits, S::words> own{};
+  std::array<FixedBits, S::wordCount> own{};
   for (std::size_t i = 0; i < groups.size(); ++i) own.at((i + 1) * detail::wordsIn<T> - 1) = groups[i];
   retryConditions = retries;
   (isFloat<T> ? retryConditions[0] : own[0]) = rest;
@@ -91,7 +91,7 @@ Verdict tailFits(const L& law, const Oracle& oracle, const Tail& tail, const std
   const auto next = [&](std::uint64_t count) {
     std::vector<T> values(count);
     for (T& value : values) {
-      std::array<std::uint32_t, S::words> words{};
+      std::array<std::uint32_t, S::wordCount> words{};
       std::ranges::transform(own, words.begin(), [&](FixedBits condition) { return condition.imposedOn(source()); });
       value = detail::drawFrom(sampler, words.data(), {1, source.position(), words[0]});
     }

@@ -14,7 +14,7 @@ namespace detail {
 class BernoulliSampler : public WithoutTable, public YieldsCounts, public AttemptsExactly {
  public:
   using Value = std::int32_t;
-  static constexpr int words = 1;
+  static constexpr int wordCount = 1;
 
   VARIATE_HD explicit BernoulliSampler(double p)
       : digits_(static_cast<std::uint32_t>(min(p * 0x1p32, 0x1p32 - 1))),
@@ -43,7 +43,7 @@ class BernoulliSampler : public WithoutTable, public YieldsCounts, public Attemp
 class Bernoulli : public detail::Law<Bernoulli, double> {
  public:
   static constexpr std::string_view name = "bernoulli";
-  static constexpr std::array<ParameterInfo, 1> signature{{{"p", detail::probability, 0.5}}};
+  static constexpr std::array<ParameterInfo, 1> signature{{{"p", detail::unitInterval, 0.5}}};
   using Outputs = TypeList<bool, std::uint8_t, std::int32_t, std::int64_t, float, double>;
   template <class T>
   using Sampler = detail::BernoulliSampler;

@@ -18,7 +18,7 @@ template <Real T, Boost B = Boost::Possible>
 class BetaSampler : public StandardNormal {
  public:
   using Value = T;
-  static constexpr int words = 2 * StandardGamma<T>::words;
+  static constexpr int wordCount = 2 * StandardGamma<T>::wordCount;
 
   VARIATE_HD BetaSampler(double a, double b) : x_(a), y_(b), comparable_(max(a, b) >= 0x1p-80) {}
 
@@ -29,13 +29,13 @@ class BetaSampler : public StandardNormal {
 
   [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
     const auto [x, xStands] = firstPartsOf<B>(x_, words, layers);
-    const auto [y, yStands] = firstPartsOf<B>(y_, words + StandardGamma<T>::words, layers);
+    const auto [y, yStands] = firstPartsOf<B>(y_, words + StandardGamma<T>::wordCount, layers);
     return {share(x.body, y.body, boostDifference(x, y)), allOf(xStands, yStands, comparable_ != 0)};
   }
 
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
     const GammaParts<double> x = partsOf<B>(x_, words, retries);
-    const GammaParts<double> y = partsOf<B>(y_, words + StandardGamma<T>::words, retries);
+    const GammaParts<double> y = partsOf<B>(y_, words + StandardGamma<T>::wordCount, retries);
     return static_cast<T>(share(x.body, y.body, boostDifference(x, y, x_.shape(), y_.shape(), retries)));
   }
 

@@ -12,7 +12,7 @@ namespace variate {
 class Binomial : public detail::Law<Binomial, std::int64_t, double> {
  public:
   static constexpr std::string_view name = "binomial";
-  static constexpr std::array<ParameterInfo, 2> signature{{{"n", {0, detail::maxCount}}, {"p", detail::probability}}};
+  static constexpr std::array<ParameterInfo, 2> signature{{{"n", {0, detail::maxCount}}, {"p", detail::unitInterval}}};
   using Outputs = detail::CountTypes;
   template <class T>
   using Sampler = detail::BinomialSampler;

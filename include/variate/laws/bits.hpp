@@ -12,7 +12,7 @@ namespace detail {
 
 template <class Unsigned>
 struct BitsSampler : WithoutTable, NeverRetries<Unsigned>, AttemptsExactly {
-  static constexpr int words = wordsIn<Unsigned>;
+  static constexpr int wordCount = wordsIn<Unsigned>;
 
   VARIATE_HD static Attempt<Unsigned> first(const std::uint32_t* words, NoTable /*table*/) {
     return {bitsAt<Unsigned>(words), true};

@@ -14,7 +14,7 @@ template <Real T>
 class ExponentialSampler : public StandardExponential {
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD ExponentialSampler(double scale, double rate)
       : scale_(scale), rate_(rate), mean_(rate == 1 ? static_cast<T>(scale) : static_cast<T>(1 / rate)) {}

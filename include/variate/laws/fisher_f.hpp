@@ -15,7 +15,7 @@ template <Real T, Boost B = Boost::Possible>
 class FisherFSampler : public StandardNormal {
  public:
   using Value = T;
-  static constexpr int words = 2 * StandardGamma<T>::words;
+  static constexpr int wordCount = 2 * StandardGamma<T>::wordCount;
 
   VARIATE_HD FisherFSampler(double dfnum, double dfden) : x_(0.5 * dfnum), ratio_(dfnum, dfden) {}
 
@@ -26,11 +26,11 @@ class FisherFSampler : public StandardNormal {
 
   [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
     const auto [x, stands] = firstPartsOf<B>(x_, words, layers);
-    return ratio_.first(x, stands, words + StandardGamma<T>::words, layers);
+    return ratio_.first(x, stands, words + StandardGamma<T>::wordCount, layers);
   }
 
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
-    return ratio_.finish(partsOf<B>(x_, words, retries), words + StandardGamma<T>::words, retries);
+    return ratio_.finish(partsOf<B>(x_, words, retries), words + StandardGamma<T>::wordCount, retries);
   }
 
  private:

@@ -17,7 +17,7 @@ class GeometricSampler : public WithoutTable, public YieldsCounts {
  public:
   using Value = std::int64_t;
   using Store = CountStore;
-  static constexpr int words = 1;
+  static constexpr int wordCount = 1;
 
   VARIATE_HD explicit GeometricSampler(double p)
       : p_(p), scale_(1 / geometricRate(static_cast<float>(p), static_cast<float>(1 - p))) {}

@@ -16,7 +16,7 @@ template <Real T>
 class LaplaceSampler : public StandardExponential {
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD LaplaceSampler(double loc, double scale) : scaling_(loc, scale, static_cast<T>(firstBound)) {}
 

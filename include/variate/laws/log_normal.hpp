@@ -18,7 +18,7 @@ class LogNormalSampler : public PlainNormal<T> {
 
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD LogNormalSampler(double mean, double sigma)
       : mean_(mean), sigma_(sigma), median_(medianOf(mean)), reach_(quickExpLimit<T> - abs(static_cast<T>(mean))) {}

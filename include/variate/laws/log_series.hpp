@@ -17,7 +17,7 @@ namespace detail {
 class LogSeriesSampler : public WithoutTable, public YieldsCounts {
  public:
   using Value = std::int64_t;
-  static constexpr int words = 2;
+  static constexpr int wordCount = 2;
 
   VARIATE_HD explicit LogSeriesSampler(double p)
       : p_(p), roughLog_(quickLog(static_cast<float>(1 - p), -static_cast<float>(p))) {}

@@ -18,7 +18,7 @@ class NegativeBinomialSampler : public YieldsCounts {
   using Value = std::int64_t;
   using Table = typename Rate::Table;
   /// The count needs one word, but only whole pairs load as vectors.
-  static constexpr int words = Rate::words + 2;
+  static constexpr int wordCount = Rate::wordCount + 2;
 
   VARIATE_CALLS_EITHER
   VARIATE_HD NegativeBinomialSampler(double n, double p) : rate_(n, scaleOf(p)) {}
@@ -50,7 +50,7 @@ class NegativeBinomialSampler : public YieldsCounts {
   VARIATE_HD static double scaleOf(double p) { return min((1 - p) / p, largest<double>); }
 
   VARIATE_HD static std::uint32_t countWord(const std::uint32_t* words) {
-    return leadingWord(bitsAt<double>(words + Rate::words));
+    return leadingWord(bitsAt<double>(words + Rate::wordCount));
   }
 
   Rate rate_;

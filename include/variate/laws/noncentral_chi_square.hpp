@@ -15,7 +15,7 @@ template <Real T, Boost B = Boost::Possible>
 class NoncentralChiSquareSampler : public StandardNormal {
  public:
   using Value = T;
-  static constexpr int words = NoncentralSum<T, B>::words;
+  static constexpr int wordCount = NoncentralSum<T, B>::wordCount;
 
   VARIATE_HD NoncentralChiSquareSampler(double df, double nonc) : sum_(df, nonc) {}
 

@@ -18,7 +18,7 @@ class NoncentralFSampler : public StandardNormal {
  public:
   using Value = T;
   /// A quarter go unused, since GCC does not vectorise a stride of six.
-  static constexpr int words = 8 * wordsIn<T>;
+  static constexpr int wordCount = 8 * wordsIn<T>;
 
   VARIATE_HD NoncentralFSampler(double dfnum, double dfden, double nonc) : sum_(dfnum, nonc), ratio_(dfnum, dfden) {}
 
@@ -30,11 +30,11 @@ class NoncentralFSampler : public StandardNormal {
 
   [[nodiscard]] VARIATE_HD Attempt<T> first(const std::uint32_t* words, const Table& layers) const {
     const auto [x, stands] = sum_.first(words, layers);
-    return ratio_.first(x, stands, words + Sum::words, layers);
+    return ratio_.first(x, stands, words + Sum::wordCount, layers);
   }
 
   VARIATE_HD T finish(const std::uint32_t* words, Retries& retries) const {
-    return ratio_.finish(sum_.finish(words, retries), words + Sum::words, retries);
+    return ratio_.finish(sum_.finish(words, retries), words + Sum::wordCount, retries);
   }
 
  private:

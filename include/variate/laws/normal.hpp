@@ -16,7 +16,7 @@ class NormalSampler : public PlainNormal<T> {
 
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD NormalSampler(double loc, double scale)
       : loc_(loc), scale_(scale), neverOverflows_(fma(scale, 2 * Standard::firstBound, 2 * abs(loc)) < largest<T>) {}

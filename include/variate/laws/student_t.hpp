@@ -21,7 +21,7 @@ template <Real T>
 class StudentTSampler : public StandardExponential {
  public:
   using Value = T;
-  static constexpr int words = 2 * wordsIn<T>;
+  static constexpr int wordCount = 2 * wordsIn<T>;
 
   VARIATE_HD explicit StudentTSampler(double df) : df_(min(df, +normalDegrees)), power_(2 / static_cast<T>(df_)) {}
 

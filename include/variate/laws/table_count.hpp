@@ -20,7 +20,7 @@ class TableCountSampler : public WithoutTable, public YieldsCounts {
  public:
   using Value = std::int64_t;
   /// A byte for each of customers 1 to 16. Customer 0 always opens a table.
-  static constexpr int words = 4;
+  static constexpr int wordCount = 4;
 
   /// Past an r of 10^100, no customer ever shares a table.
   VARIATE_HD TableCountSampler(std::int64_t customers, double r) : customers_(customers), r_(min(r, 1e100)) {}
@@ -48,7 +48,7 @@ class TableCountSampler : public WithoutTable, public YieldsCounts {
   }
 
  private:
-  static constexpr std::uint32_t ownTrials = 4 * words;
+  static constexpr std::uint32_t ownTrials = 4 * wordCount;
   /// About how many trials cost as much as one leap.
   static constexpr double trialsPerLeap = 32;
 

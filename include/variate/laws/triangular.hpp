@@ -17,7 +17,7 @@ template <Real T>
 class TriangularSampler : public WithoutTable {
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD TriangularSampler(double left, double mode, double right)
       : left_(left),

@@ -21,7 +21,7 @@ class TruncatedNormalSampler {
  public:
   using Value = T;
   using Table = StripEdges;
-  static constexpr int words = EnvelopeSampler<T>::words;
+  static constexpr int wordCount = EnvelopeSampler<T>::wordCount;
 
   VARIATE_HD static const Table& table() { return StripPoint::table(); }
 

@@ -21,7 +21,7 @@ VARIATE_HD inline T roundUp(double x) {
 
 template <Real T>
 struct UnitSampler : WithoutTable, NeverRetries<T> {
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD static Attempt<T> first(const std::uint32_t* words, NoTable /*table*/) {
     return {unit(bitsAt<T>(words)), true};
@@ -31,7 +31,7 @@ struct UnitSampler : WithoutTable, NeverRetries<T> {
 template <Real T>
 class UniformSampler : public WithoutTable, public NeverRetries<T> {
  public:
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD UniformSampler(double low, double high) {
     const T lowest = low == high ? static_cast<T>(low) : roundUp<T>(low);

@@ -18,7 +18,7 @@ template <class Unsigned>
 class UniformIntSampler : public WithoutTable, public AttemptsExactly {
  public:
   using Value = Unsigned;
-  static constexpr int words = wordsIn<Unsigned>;
+  static constexpr int wordCount = wordsIn<Unsigned>;
 
   VARIATE_HD UniformIntSampler(WideInt low, WideInt high, std::int64_t endpoint)
       : low_(static_cast<Unsigned>(low)),

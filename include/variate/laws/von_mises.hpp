@@ -61,7 +61,7 @@ template <Real T>
 class VonMisesSampler : public StandardNormal {
  public:
   using Value = T;
-  static constexpr int words = 2 * wordsIn<T>;
+  static constexpr int wordCount = 2 * wordsIn<T>;
 
   VARIATE_HD VonMisesSampler(double mu, double kappa)
       : mu_(reduceAngle(mu)), exactEnvelope_(kappa), envelope_(static_cast<T>(kappa)) {}

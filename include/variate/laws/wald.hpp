@@ -20,7 +20,7 @@ template <Real T>
 class WaldSampler : public StandardNormal {
  public:
   using Value = T;
-  static constexpr int words = 2 * wordsIn<T>;
+  static constexpr int wordCount = 2 * wordsIn<T>;
 
   VARIATE_HD WaldSampler(double mean, double scale)
       : exactMean_(mean),

@@ -19,7 +19,7 @@ namespace detail {
 class ZipfSampler : public WithoutTable, public YieldsCounts {
  public:
   using Value = std::int64_t;
-  static constexpr int words = 1;
+  static constexpr int wordCount = 1;
 
   /// From an `a` of 10,000 on, every first attempt gives 1.
   VARIATE_HD explicit ZipfSampler(double a)

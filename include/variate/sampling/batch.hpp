@@ -46,7 +46,7 @@ __attribute__((always_inline))
 #else
 __attribute__((noinline))
 #endif
-VARIATE_HD inline T finishApart(Slot<T, S::words> own, std::uint64_t retryKey, std::uint64_t position,
+VARIATE_HD inline T finishApart(Slot<T, S::wordCount> own, std::uint64_t retryKey, std::uint64_t position,
                                 Arguments... arguments) {
   Retries retries(retryKey, position, own.words[0]);
   retries.startBlock();
@@ -80,15 +80,15 @@ VARIATE_HD inline Slot<T, Words> slotAt(const Slot<T, Words>* slots, int index) 
 /// Draws consecutive values with the sampler `S(arguments...)`, from words that start at `position`. Every first
 /// attempt comes before any finish, so the threads of a warp finish together, whichever of their values failed.
 template <Sampler S, class T, int Count, class... Arguments>
-VARIATE_HD inline void drawBatch(const std::uint32_t (&words)[Count * S::words], std::uint64_t retryKey,
+VARIATE_HD inline void drawBatch(const std::uint32_t (&words)[Count * S::wordCount], std::uint64_t retryKey,
                                  std::uint64_t position, T (&values)[Count], const Arguments&... arguments) {
   const S sampler(arguments...);
-  Slot<T, S::words> slots[Count] = {};
+  Slot<T, S::wordCount> slots[Count] = {};
   std::uint32_t pending = 0;
   VARIATE_UNROLL
   for (int i = 0; i < Count; ++i) {
-    std::memcpy(slots[i].words, words + i * S::words, S::words * sizeof *words);
-    const auto [value, stands] = sampler.first(words + i * S::words, sampler.table());
+    std::memcpy(slots[i].words, words + i * S::wordCount, S::wordCount * sizeof *words);
+    const auto [value, stands] = sampler.first(words + i * S::wordCount, sampler.table());
     if (stands) {
       slots[i].put(outputOf<S, T>(value));
     } else {
@@ -101,7 +101,8 @@ VARIATE_HD inline void drawBatch(const std::uint32_t (&words)[Count * S::words],
     const std::uint32_t failed = Count == 1 ? 1 : pending & (0 - pending);
     pending = Count == 1 ? 0 : pending ^ failed;
     const int index = Count == 1 ? 0 : lowestBit(failed);
-    const T value = finishApart<S, T>(slotAt<Count>(slots, index), retryKey, position + index * S::words, arguments...);
+    const T value =
+        finishApart<S, T>(slotAt<Count>(slots, index), retryKey, position + index * S::wordCount, arguments...);
     VARIATE_UNROLL
     for (int i = 0; i < Count; ++i) {
       if ((failed >> i & 1) != 0) slots[i].put(value);

@@ -25,7 +25,7 @@ class CountSampler : public WithoutTable, public YieldsCounts {
  public:
   using Value = std::int64_t;
   using Store = CountStore;
-  static constexpr int words = 1;
+  static constexpr int wordCount = 1;
 
   template <class... Arguments>
   VARIATE_HD explicit CountSampler(Arguments... arguments) : masses_(arguments...), moments_(masses_.moments()) {}

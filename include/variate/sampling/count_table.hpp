@@ -70,7 +70,7 @@ class TabulatedCounts : public YieldsCounts {
  public:
   using Value = std::int32_t;
   using Table = CountCells;
-  static constexpr int words = 1;
+  static constexpr int wordCount = 1;
 
   TabulatedCounts(const S& sampler, const CountStore* store, std::int64_t origin, std::int64_t direction)
       : sampler_(sampler),

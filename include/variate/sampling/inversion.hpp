@@ -18,7 +18,7 @@ template <Real T, class Quantile>
 class SymmetricInversion : public WithoutTable {
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   VARIATE_HD SymmetricInversion(double loc, double scale) : scaling_(loc, scale, 1 / leastPreciseSigned<T>) {}
 
@@ -41,7 +41,7 @@ template <Real T, class Map>
 class MappedExponential : public StandardExponential {
  public:
   using Value = T;
-  static constexpr int words = wordsIn<T>;
+  static constexpr int wordCount = wordsIn<T>;
 
   template <std::same_as<double>... Arguments>
   VARIATE_HD explicit MappedExponential(Arguments... arguments) : map_(arguments...) {}

@@ -21,7 +21,7 @@ namespace variate::detail {
 template <Real T, Boost B>
 class NoncentralSum {
  public:
-  static constexpr int words = 4 * wordsIn<T>;
+  static constexpr int wordCount = 4 * wordsIn<T>;
 
   /// From here on the first form is used, since its gamma needs no boost. `Boost::None` requires it.
   static constexpr double leastDirect = 3;

@@ -21,13 +21,13 @@ struct Attempt {
 };
 
 /// A sampler is built from valid parameters, and has
-///   - `Value`, what it yields, and `words`, how many words each value takes;
+///   - `Value`, what it yields, and `wordCount`, how many words each value takes;
 ///   - `table()`, the look-up table of the first attempt, which a backend may copy to faster memory;
 ///   - `first(words, table)`, cheap and free of branches, so that it vectorises;
 ///   - `finish(words, retries)`, called only where the first attempt did not stand.
 template <class S>
 concept Sampler = requires(const S sampler, const std::uint32_t* words, Retries& retries) {
-  { S::words } -> std::convertible_to<int>;
+  { S::wordCount } -> std::convertible_to<int>;
   { sampler.first(words, sampler.table()) } -> std::same_as<Attempt<typename S::Value>>;
   { sampler.finish(words, retries) } -> std::same_as<typename S::Value>;
 };

@@ -27,7 +27,7 @@ struct GammaParts {
 template <Real T>
 class StandardGamma : public StandardNormal {
  public:
-  static constexpr int words = 2 * wordsIn<T>;
+  static constexpr int wordCount = 2 * wordsIn<T>;
 
   /// Up to this shape, a body is finite in either type.
   static constexpr double maxShape = 1e30;

@@ -79,7 +79,7 @@ template <Real T>
 class EnvelopeSampler : public WithoutTable {
  public:
   using Value = T;
-  static constexpr int words = 2 * wordsIn<T>;
+  static constexpr int wordCount = 2 * wordsIn<T>;
 
   VARIATE_HD EnvelopeSampler(double loc, double scale, double low, double high)
       : interval_(loc, low, high),
