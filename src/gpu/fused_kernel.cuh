@@ -30,14 +30,14 @@ struct Fused {
   static constexpr unsigned mostLoose = perPack - 1;
 };
 
-/// Attempts and stores a step of a thread's values, from the tile's given pack on. It returns a bit for each that did
-/// not stand.
+/// Attempts and stores a step of a thread's values, from the tile's given pack on. It returns a bit for each that may
+/// need a finish.
 template <class Samplers, class Table>
 __device__ inline std::uint32_t attemptPacks(const Samplers& samplers, const Table& table, const Run& run, Tile tile,
                                              std::uint64_t firstBlock, unsigned pack) {
   using F = Fused<Samplers>;
   using S = typename F::S;
-  std::uint32_t failed = 0;
+  Failures<S, F::step> failures;
   samplers.withStep(PackStep<F::packs, F::perPack>{run.first + tile.start + pack * F::perPack}, [&](auto samplerAt) {
     typename S::Value values[F::step];
 #pragma unroll
@@ -49,7 +49,7 @@ __device__ inline std::uint32_t attemptPacks(const Samplers& samplers, const Tab
       }
 #pragma unroll
       for (unsigned e = p * F::perPack; e < (p + 1) * F::perPack; ++e) {
-        values[e] = attempt(samplerAt(e), words + (e - p * F::perPack) * S::wordCount, table, failed, e);
+        values[e] = failures.note(e, samplerAt(e).first(words + (e - p * F::perPack) * S::wordCount, table));
       }
     }
     withOutput<S>(run, [&]<class T>(T* out, auto convert) {
@@ -61,7 +61,7 @@ __device__ inline std::uint32_t attemptPacks(const Samplers& samplers, const Tab
       }
     });
   });
-  return failed;
+  return failures.bits();
 }
 
 template <class Samplers>

@@ -60,10 +60,10 @@ __global__ void __launch_bounds__(threads, residentBlocks)
     const LaneStep<step> elements{run.first + tile.start + i + lane, run.first + run.count - 1, isWhole};
     samplers.withStep(elements, [&](auto samplerAt) {
       typename S::Value values[step];
-      std::uint32_t failedNow = 0;
+      Failures<S, step> failures;
 #pragma unroll
       for (unsigned e = 0; e < step; ++e) {
-        values[e] = attempt(samplerAt(e), words.at(k % refill + e).words, table, failedNow, e);
+        values[e] = failures.note(e, samplerAt(e).first(words.at(k % refill + e).words, table));
       }
       const auto store = [&](unsigned count) {
         withOutput<S>(run, [&](auto* out, auto convert) {
@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(threads, residentBlocks)
             if (e < count) (out + tile.start + i + lane)[e * warpLanes] = convert(values[e]);
           }
         });
-        failed |= FailureMask<Samplers>{failedNow & ((1U << count) - 1)} << k;
+        failed |= FailureMask<Samplers>{failures.bits() & ((1U << count) - 1)} << k;
       };
       isWhole ? store(step) : store((end - i + warpLanes - 1 - lane) / warpLanes);
     });

@@ -81,14 +81,25 @@ __device__ inline const Table& shareTable(const Table& table) {
   return shared;
 }
 
-/// A first attempt's value. If it does not stand, this sets the given bit of `failed`.
-template <Sampler S>
-__device__ inline typename S::Value attempt(const S& sampler, const std::uint32_t* words,
-                                            const typename S::Table& table, std::uint32_t& failed, unsigned bit) {
-  const auto [value, stands] = sampler.first(words, table);
-  if (!stands) failed |= 1U << bit;
-  return value;
-}
+/// Notes which first attempts of a step need a finish. If that is seldom, one that does stands for them all.
+template <Sampler S, unsigned Count>
+class Failures {
+ public:
+  /// The value of the step's e-th attempt.
+  __device__ typename S::Value note(unsigned e, Attempt<typename S::Value> attempt) {
+    if (!attempt.stands) bits_ |= 1U << e;
+    allStand_ &= attempt.stands;
+    return attempt.value;
+  }
+
+  [[nodiscard]] __device__ std::uint32_t bits() const {
+    return std::derived_from<S, SeldomRetries> ? (allStand_ ? 0 : (1U << Count) - 1) : bits_;
+  }
+
+ private:
+  std::uint32_t bits_ = 0;
+  bool allStand_ = true;
+};
 
 /// Finishes and stores the run's value `index`.
 template <Start From, class Samplers>
@@ -96,6 +107,7 @@ __device__ inline void finishOne(const Samplers& samplers, const Run& run, std::
   using S = typename Samplers::Sampler;
   const S& sampler = samplers.at(run.first + index);
   const auto group = wordsOf<S::wordCount, From>(run.words, index);
+  if (std::derived_from<S, SeldomRetries> && sampler.first(group.words, samplers.table()).stands) return;
   Retries retries(run.words.retryKey, run.words.position + index * S::wordCount, group.words[0]);
   retries.startBlock();
   const auto value = sampler.finish(group.words, retries);

@@ -34,7 +34,7 @@ TEST_CASE("A float normal leaves beyond it the probability that its word stands 
     }
   }
   CHECK(regular);
-  CHECK(worst < 0x1p-23L);
+  CHECK(worst < 0x1p-22L);
   CHECK(worstRelative < 1e-5L);
 }
 

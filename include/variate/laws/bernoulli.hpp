@@ -11,7 +11,7 @@ namespace variate {
 namespace detail {
 
 /// Compares a uniform with p, 32 binary digits at a time, so that the probability is exactly the double given.
-class BernoulliSampler : public WithoutTable, public YieldsCounts, public AttemptsExactly {
+class BernoulliSampler : public WithoutTable, public YieldsCounts, public AttemptsExactly, public SeldomRetries {
  public:
   using Value = std::int32_t;
   static constexpr int wordCount = 1;

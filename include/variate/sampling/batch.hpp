@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <cstring>
 
@@ -83,6 +84,18 @@ template <Sampler S, class T, int Count, class... Arguments>
 VARIATE_HD inline void drawBatch(const std::uint32_t (&words)[Count * S::wordCount], std::uint64_t retryKey,
                                  std::uint64_t position, T (&values)[Count], const Arguments&... arguments) {
   const S sampler(arguments...);
+  if constexpr (std::derived_from<S, SeldomRetries>) {
+    bool allStand = true;
+    VARIATE_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      const auto [value, stands] = sampler.first(words + i * S::wordCount, sampler.table());
+      values[i] = outputOf<S, T>(value);
+      allStand &= stands;
+    }
+    if (allStand) [[likely]]
+      return;
+  }
+
   Slot<T, S::wordCount> slots[Count] = {};
   std::uint32_t pending = 0;
   VARIATE_UNROLL

@@ -15,7 +15,7 @@ namespace variate::detail {
 /// A symmetric law with a location and a scale. `Quantile::at(s)` is the standard value, with the sign of s, beyond
 /// which lies a probability of |s| / 2. It must not exceed 1 / |s| in size.
 template <Real T, class Quantile>
-class SymmetricInversion : public WithoutTable {
+class SymmetricInversion : public WithoutTable, public SeldomRetries {
  public:
   using Value = T;
   static constexpr int wordCount = wordsIn<T>;

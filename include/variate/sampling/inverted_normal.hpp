@@ -18,7 +18,7 @@ namespace variate::detail {
 
 /// Read as signed, a word gives the sign of the value, and its size over 2^32 is the probability beyond the value.
 /// The members mean what those of `StandardNormal` do.
-class InvertedNormal {
+class InvertedNormal : public SeldomRetries {
  public:
   using Table = Parabolas;
   VARIATE_HD static const Table& table() {
@@ -33,10 +33,10 @@ class InvertedNormal {
     constexpr int withinPiece = fractionBits<float> - 5;
     constexpr std::uint32_t pieces = sizeof parabolas / sizeof(Parabola);
     const auto point = static_cast<float>(static_cast<std::int32_t>(word));
-    const auto middle = bitCast<float>((toBits(point) & UINT32_MAX << withinPiece) | 1U << (withinPiece - 1));
+    const auto start = bitCast<float>(toBits(point) & UINT32_MAX << withinPiece);
     const Parabola& piece = parabolas.pieces[static_cast<int>((toBits(point) >> withinPiece) % pieces)];
-    const auto score = bitCast<float>(toBits(piece.score) | (toBits(point) & toBits(-0.0F)));
-    const float step = (point - middle) * piece.slope;
+    const float score = start * piece.scoreOverStart;
+    const float step = fma(start, -parabolaAnchor, point) * piece.slope;
     return {fma(step, fma(step, 0.5F * score, 1.0F), score), abs(point) >= 0x1p16F};
   }
 

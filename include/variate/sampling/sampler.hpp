@@ -66,6 +66,9 @@ struct NeverRetries {
 template <Sampler S>
 inline constexpr bool mayRetry = !std::derived_from<S, NeverRetries<typename S::Value>>;
 
+/// The base of a sampler whose first attempts fail so seldom that it is cheaper to ask only whether any of a few did.
+struct SeldomRetries {};
+
 /// The base of a sampler of counts. One such sampler serves every output type: the backend converts its values.
 struct YieldsCounts {};
 
