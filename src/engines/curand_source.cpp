@@ -48,10 +48,20 @@ bool isStandard(const Plan& plan) {
   return plan.type == Type::F64 || std::max(std::abs(argumentOf(plan, 0)), argumentOf(plan, 1)) <= largest<float>;
 }
 
+/// Null for a generator that has none.
+std::unique_ptr<StandIn> standInFor(Engine engine, Executor& executor) {
+  int version = 0;
+  checkCurand(curandGetVersion(&version), "curandGetVersion");
+  // Any release may change its default ordering.
+  if (version / 100 != 104) return nullptr;
+  if (engine == Engine::Mt19937) return makeTwisterStandIn(executor);
+  return engine == Engine::CurandPhilox || engine == Engine::Mrg32k3a ? makeLanesStandIn(engine, executor) : nullptr;
+}
+
 class CurandSource final : public BufferedSource {
  public:
   CurandSource(Engine engine, Executor& executor) : BufferedSource(executor), engine_(engine), gpu_(executor.gpu()) {
-    if (gpu_ && StandIn::suits(engine)) standIn_.emplace(engine, executor);
+    if (gpu_) standIn_ = standInFor(engine, executor);
   }
   CurandSource(const CurandSource&) = delete;
   CurandSource& operator=(const CurandSource&) = delete;
@@ -128,7 +138,7 @@ class CurandSource final : public BufferedSource {
   /// Has the stand-in make a call, or else readies the generator for it and returns false.
   bool standsIn(const CurandCall& call) {
     if (!standIn_) return false;
-    if (standIn_->make(call)) return true;
+    if (standIn_->make(handle(), call)) return true;
     // It does not return on seeding, since a program that repeats itself would pay for catching up each time.
     if (!standIn_->giveWay(handle(), call)) standIn_.reset();
     return false;
@@ -196,7 +206,7 @@ class CurandSource final : public BufferedSource {
   std::optional<GpuOptions> gpu_;
   std::unique_ptr<curandGenerator_st, DestroyGenerator> generator_;
   std::optional<Chaser> chaser_;
-  std::optional<StandIn> standIn_;
+  std::unique_ptr<StandIn> standIn_;
 };
 
 }  // namespace

@@ -1,11 +1,12 @@
-// The pass that turns cuRAND's uniforms of 1 into 0 halves the speed of its fastest generators. Two of them, Philox and
-// MRG32k3a, interleave subsequences of its device API and can be set to an offset. So our kernels can stand in for
-// them and write the final values at once, for as long as the generator can be brought to the same place afterwards.
+// The pass that turns cuRAND's uniforms of 1 into 0 halves the speed of its fastest generators. So our kernels stand in
+// for those and write the final values at once, for as long as the generator can be brought to the same place
+// afterwards.
 #pragma once
 
 #include <curand.h>
 
 #include <cstdint>
+#include <memory>
 
 #include "core/executor.hpp"
 
@@ -21,35 +22,39 @@ struct CurandCall {
   std::uint64_t count;
 };
 
+/// Makes calls in the default ordering of cuRAND 10.4.
 class StandIn {
  public:
-  /// Whether the kernels follow the engine's default ordering in the cuRAND that is loaded.
-  static bool suits(Engine engine);
+  StandIn() = default;
+  StandIn(const StandIn&) = delete;
+  StandIn& operator=(const StandIn&) = delete;
+  virtual ~StandIn() = default;
 
-  StandIn(Engine engine, Executor& executor) : isPhilox_(engine == Engine::CurandPhilox), executor_(executor) {}
-
-  void restart(std::uint64_t seed);
+  virtual void restart(std::uint64_t seed) = 0;
   /// Queues the call on our kernels, or returns false if it is for the generator.
-  bool make(const CurandCall& call);
+  virtual bool make(curandGenerator_t generator, const CurandCall& call) = 0;
   /// Readies the generator for a call that `make` has declined. Returns whether this object is of use after it.
-  bool giveWay(curandGenerator_t generator, const CurandCall& call);
+  virtual bool giveWay(curandGenerator_t generator, const CurandCall& call) = 0;
   /// Moves the generator past what our kernels have made.
-  void catchUp(curandGenerator_t generator);
-
- private:
-  [[nodiscard]] bool isWide(const CurandCall& call) const { return isPhilox_ && call.type == Type::F64; }
-  [[nodiscard]] bool canFollow(const CurandCall& call) const;
-  template <class T>
-  void launch(T* out, std::uint32_t count);
-
-  bool isPhilox_;
-  Executor& executor_;
-  std::uint64_t seed_ = 0;
-  /// The values so far: first those that take one step of a subsequence, and then Philox's doubles, which take two.
-  std::uint64_t narrow_ = 0;
-  std::uint64_t wide_ = 0;
-  /// Whether our kernels made the last of them.
-  bool isAhead_ = false;
+  virtual void catchUp(curandGenerator_t generator) = 0;
 };
+
+/// For `CurandPhilox` or `Mrg32k3a`.
+std::unique_ptr<StandIn> makeLanesStandIn(Engine engine, Executor& executor);
+/// For `Mt19937`.
+std::unique_ptr<StandIn> makeTwisterStandIn(Executor& executor);
+
+/// Calls `use` with the call's output, as an array of its own type.
+template <class Use>
+void withOutputOf(const CurandCall& call, Use use) {
+  if (call.type == Type::F64) return use(static_cast<double*>(call.out));
+  call.type == Type::F32 ? use(static_cast<float*>(call.out)) : use(static_cast<std::uint32_t*>(call.out));
+}
+
+/// One of cuRAND's uniforms, moved into [0, 1).
+template <class T>
+VARIATE_HD T wrapped(T uniform) {
+  return uniform == 1 ? 0 : uniform;
+}
 
 }  // namespace variate::detail

@@ -30,6 +30,7 @@ constexpr std::array<Kind, 5> kinds{{{Engine::Xorwow, CURAND_RNG_PSEUDO_XORWOW, 
                                      {Engine::CurandPhilox, CURAND_RNG_PSEUDO_PHILOX4_32_10, false}}};
 constexpr Kind xorwow = kinds.front();
 constexpr Kind mrg32k3a = kinds[1];
+constexpr Kind mt19937 = kinds[3];
 constexpr Kind philox = kinds.back();
 
 DirectCurand directly(const Kind& kind, Backend backend) {
@@ -136,7 +137,7 @@ TEST_CASE("fills that are made in pieces get cuRAND's numbers", "[curand][gpu]")
 
 /// Takes one step of a program on both sides. A capital letter stands for a fill large enough for our own kernels.
 void checkStep(CurandRandom& rng, DirectCurand& direct, const Kind& kind, char step, std::size_t offset) {
-  const std::size_t count = (std::isupper(step) != 0 ? 1 << 23 : 0) + 70'001;
+  const std::size_t count = (std::isupper(step) != 0 ? 10 << 20 : 0) + 70'001;
   const auto same = [&](const AnyLaw& law, const Values& theirs) {
     CHECK(sameBits(draw(rng, law, theirs.type, {theirs.size()}, Memory::Device, offset), theirs));
   };
@@ -174,8 +175,20 @@ TEST_CASE("large uniform fills get cuRAND's numbers amid any other calls", "[cur
   }
 }
 
+TEST_CASE("large uniform fills get MT19937's numbers amid any other calls", "[curand][gpu]") {
+  // The first of them starts at the head of a round of the twisters, and then within one.
+  for (const std::string_view program : {"FwfcdsDFFnfFD", "wnmlkcDdwFhF"}) {
+    CurandRandom rng(seed, mt19937.engine);
+    DirectCurand direct = directly(mt19937, Backend::Gpu);
+    for (std::size_t i = 0; i < program.size(); ++i) {
+      CAPTURE(program, i);
+      checkStep(rng, direct, mt19937, program[i], i % 3);
+    }
+  }
+}
+
 TEST_CASE("large uniform fills keep the legacy ordering", "[curand][gpu]") {
-  for (const Kind& kind : {mrg32k3a, philox}) {
+  for (const Kind& kind : {mrg32k3a, mt19937, philox}) {
     INFO(nameOf(kind.engine));
     CurandRandom rng(seed, {.engine = kind.engine, .legacyOrdering = true});
     DirectCurand direct = directly(kind, Backend::Gpu);

@@ -1,6 +1,8 @@
+// Stands in for cuRAND's Philox and MRG32k3a, which interleave subsequences of its device API and take an offset.
 #include <curand_kernel.h>
 
 #include <concepts>
+#include <memory>
 
 #include "engines/curand_source.hpp"
 #include "engines/curand_stand_in.hpp"
@@ -25,11 +27,6 @@ constexpr unsigned tileBlocks = 8 * threads;
 /// A tile may start within a Philox block, so it leaves some of its blocks unused: a cache line of them.
 template <class T>
 constexpr unsigned tileValues = (tileBlocks - 8) * perBlock<T>;
-
-template <class T>
-__device__ T wrapped(T uniform) {
-  return uniform == 1 ? 0 : uniform;
-}
 
 template <class T>
 __device__ T philoxValue(const std::uint32_t* words) {
@@ -102,44 +99,56 @@ __global__ void mrgValues(curandStateMRG32k3a* states, unsigned firstLane, T* ou
   states[lane] = state;
 }
 
-}  // namespace
+class LanesStandIn final : public StandIn {
+ public:
+  LanesStandIn(Engine engine, Executor& executor) : isPhilox_(engine == Engine::CurandPhilox), executor_(executor) {}
 
-bool StandIn::suits(Engine engine) {
-  int version = 0;
-  checkCurand(curandGetVersion(&version), "curandGetVersion");
-  // Any release may change its default ordering.
-  return (engine == Engine::CurandPhilox || engine == Engine::Mrg32k3a) && version / 100 == 104;
-}
+  void restart(std::uint64_t seed) override;
+  bool make(curandGenerator_t generator, const CurandCall& call) override;
+  bool giveWay(curandGenerator_t generator, const CurandCall& call) override;
+  void catchUp(curandGenerator_t generator) override;
 
-void StandIn::restart(std::uint64_t seed) {
+ private:
+  [[nodiscard]] bool isWide(const CurandCall& call) const { return isPhilox_ && call.type == Type::F64; }
+  [[nodiscard]] bool canFollow(const CurandCall& call) const;
+  template <class T>
+  void launch(T* out, std::uint32_t count);
+
+  bool isPhilox_;
+  Executor& executor_;
+  std::uint64_t seed_ = 0;
+  /// The values so far: first those that take one step of a subsequence, and then Philox's doubles, which take two.
+  std::uint64_t narrow_ = 0;
+  std::uint64_t wide_ = 0;
+  /// Whether our kernels made the last of them.
+  bool isAhead_ = false;
+};
+
+void LanesStandIn::restart(std::uint64_t seed) {
   seed_ = seed;
   narrow_ = wide_ = 0;
   isAhead_ = false;
 }
 
-bool StandIn::make(const CurandCall& call) {
+bool LanesStandIn::make(curandGenerator_t /*generator*/, const CurandCall& call) {
   const bool gains = isAhead_ || (call.kind == CurandCall::Kind::Uniforms && call.count >= largeFill);
   if (!gains || call.kind == CurandCall::Kind::Normals || !canFollow(call)) return false;
   const auto count = static_cast<std::uint32_t>(call.count);
-  switch (call.type) {
-    case Type::F64: launch(static_cast<double*>(call.out), count); break;
-    case Type::F32: launch(static_cast<float*>(call.out), count); break;
-    default: launch(static_cast<std::uint32_t*>(call.out), count);
-  }
+  withOutputOf(call, [&](auto* out) { launch(out, count); });
   gpu::check(cudaGetLastError(), "kernel launch");
   (isWide(call) ? wide_ : narrow_) += count;
   isAhead_ = true;
   return true;
 }
 
-bool StandIn::giveWay(curandGenerator_t generator, const CurandCall& call) {
+bool LanesStandIn::giveWay(curandGenerator_t generator, const CurandCall& call) {
   catchUp(generator);
   if (!canFollow(call)) return false;
   (isWide(call) ? wide_ : narrow_) += call.count;
   return true;
 }
 
-void StandIn::catchUp(curandGenerator_t generator) {
+void LanesStandIn::catchUp(curandGenerator_t generator) {
   if (!isAhead_) return;
   const gpu::StreamScope scope(executor_.gpu().value());
   // Doubles in part of a round leave some lanes further on than any offset does, so cuRAND makes those again.
@@ -153,13 +162,13 @@ void StandIn::catchUp(curandGenerator_t generator) {
   isAhead_ = false;
 }
 
-bool StandIn::canFollow(const CurandCall& call) const {
+bool LanesStandIn::canFollow(const CurandCall& call) const {
   // MRG32k3a makes a pair of normals from one lane, and so its lanes drift apart.
   return isPhilox_ ? isWide(call) || wide_ == 0 : call.kind != CurandCall::Kind::Normals;
 }
 
 template <class T>
-void StandIn::launch(T* out, std::uint32_t count) {
+void LanesStandIn::launch(T* out, std::uint32_t count) {
   CudaStream stream = executor_.gpu().value().stream;
   if (isPhilox_) {
     const unsigned tiles = (count - 1) / tileValues<T> + 1;
@@ -170,6 +179,12 @@ void StandIn::launch(T* out, std::uint32_t count) {
       static_cast<curandStateMRG32k3a*>(executor_.scratch(Scratch::Engine, mrgLanes * sizeof(curandStateMRG32k3a)));
   if (!isAhead_) startMrg<<<mrgLanes / threads, threads, 0, stream>>>(seed_, narrow_, states);
   mrgValues<<<mrgLanes / threads, threads, 0, stream>>>(states, narrow_ % mrgLanes, out, count);
+}
+
+}  // namespace
+
+std::unique_ptr<StandIn> makeLanesStandIn(Engine engine, Executor& executor) {
+  return std::make_unique<LanesStandIn>(engine, executor);
 }
 
 }  // namespace variate::detail

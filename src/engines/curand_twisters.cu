@@ -1,0 +1,193 @@
+// Stands in for cuRAND's MT19937 (Matsumoto and Nishimura, 1998), which is 8,192 twisters that take turns. A round has
+// all 624 words of each. cuRAND neither shows their states nor seeks, but a round of words is the states, tempered. So
+// the kernel starts from one of cuRAND's rounds, and the generator catches up by making words that are dropped.
+#include <curand_kernel.h>
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <memory>
+
+#include "engines/curand_source.hpp"
+#include "engines/curand_stand_in.hpp"
+#include "gpu/runtime.hpp"
+
+namespace variate::detail {
+namespace {
+
+constexpr unsigned twisters = 8192;
+constexpr unsigned stateWords = 624;
+constexpr unsigned roundWords = twisters * stateWords;
+/// A round is a table of 78 rows, in which each twister has this many columns side by side. A thread takes one column.
+constexpr unsigned columns = 8;
+constexpr unsigned rowWords = twisters * columns;
+
+constexpr unsigned threads = 128;
+
+__device__ std::uint32_t tempered(std::uint32_t x) {
+  x ^= x >> 11;
+  x ^= x << 7 & 0x9D2C5680;
+  x ^= x << 15 & 0xEFC60000;
+  return x ^ x >> 18;
+}
+
+__device__ std::uint32_t untempered(std::uint32_t y) {
+  y ^= y >> 18;
+  y ^= y << 15 & 0xEFC60000;
+  std::uint32_t x = y;
+  for (int settled = 7; settled < 32; settled += 7) x = y ^ (x << 7 & 0x9D2C5680);
+  return x ^ x >> 11 ^ x >> 22;
+}
+
+/// Calls `use(row, i)` for each row of a column, where i is the place of that word in the twister's state.
+template <class Use>
+__device__ void forEachRow(unsigned column, Use use) {
+  // After the first row come 11 runs of 7 rows, each with 56 consecutive words. The first row has those left between.
+  static constexpr std::uint16_t leftBetween[columns] = {0, 113, 170, 283, 340, 397, 510, 567};
+  use(0, leftBetween[column]);
+#pragma unroll 1
+  for (unsigned run = 0; run < 11; ++run) {
+    const unsigned start = max((227 * run + 3) / 4, 1U) + 7 * column;
+#pragma unroll
+    for (unsigned k = 0; k < 7; ++k) use(1 + 7 * run + k, start + k);
+  }
+}
+
+/// Moves a state on by a round, with the other threads of its columns. They are all in one warp.
+__device__ void twist(std::uint32_t* state, unsigned column) {
+  // A word depends on the new one 227 places before it, so fewer than that are made at once.
+  constexpr unsigned each = 13;
+#pragma unroll
+  for (unsigned done = 0; done < stateWords; done += each * columns) {
+    std::uint32_t made[each];
+#pragma unroll
+    for (unsigned k = 0; k < each; ++k) {
+      const unsigned i = done + k * columns + column;
+      const std::uint32_t next = state[i + 1 < stateWords ? i + 1 : 0];
+      const std::uint32_t joined = (state[i] & 0x80000000) | (next & 0x7FFFFFFF);
+      made[k] = state[i < 227 ? i + 397 : i - 227] ^ joined >> 1 ^ (next & 1) * 0x9908B0DF;
+    }
+    __syncwarp();
+#pragma unroll
+    for (unsigned k = 0; k < each; ++k) state[done + k * columns + column] = made[k];
+    __syncwarp();
+  }
+}
+
+template <class T>
+__device__ T valueOf(std::uint32_t word) {
+  if constexpr (std::same_as<T, double>) {
+    return wrapped(_curand_uniform_double(word));
+  } else if constexpr (std::same_as<T, float>) {
+    return wrapped(_curand_uniform(word));
+  } else {
+    return word;
+  }
+}
+
+/// Makes values from word `first` of a round on, and leaves in its place the last round that they reach.
+template <class T>
+__global__ void __launch_bounds__(threads) twisterValues(std::uint32_t* round, unsigned first, T* out, unsigned count) {
+  // The padding puts the lanes of a warp in different banks.
+  __shared__ std::uint32_t states[threads / columns][stateWords + 24];
+  std::uint32_t* const state = states[threadIdx.x / columns];
+  const unsigned column = threadIdx.x % columns;
+  const unsigned own = blockIdx.x * threads + threadIdx.x;
+  const bool twists = first + count > roundWords;
+  forEachRow(column, [&](unsigned row, unsigned i) {
+    // Within one round, the words before the first are not needed, and may never have been made.
+    const unsigned word = row * rowWords + own;
+    state[i] = twists || word >= first ? untempered(round[word]) : 0;
+  });
+
+  for (unsigned passed = 0;; passed += roundWords) {
+    forEachRow(column, [&](unsigned row, unsigned i) {
+      // Before the first value, this wraps round to a large number.
+      const unsigned place = passed + row * rowWords + own - first;
+      const T value = valueOf<T>(tempered(state[i]));
+      if (place < count) out[place] = value;
+    });
+    if (passed + roundWords >= first + count) break;
+    __syncwarp();
+    twist(state, column);
+  }
+  if (!twists) return;
+  forEachRow(column, [&](unsigned row, unsigned i) { round[row * rowWords + own] = tempered(state[i]); });
+}
+
+/// Every value of every call takes one word.
+class TwisterStandIn final : public StandIn {
+ public:
+  explicit TwisterStandIn(Executor& executor) : executor_(executor) {}
+
+  void restart(std::uint64_t /*seed*/) override {
+    position_ = generated_ = 0;
+    isAhead_ = false;
+  }
+
+  bool make(curandGenerator_t generator, const CurandCall& call) override {
+    // A fill of two rounds or more takes all the words that cuRAND makes for its start.
+    const bool gains = isAhead_ || (call.kind == CurandCall::Kind::Uniforms && call.count >= 2 * roundWords);
+    if (!gains || call.kind == CurandCall::Kind::Normals) return false;
+    withOutputOf(call, [&](auto* out) {
+      const auto head = static_cast<unsigned>(isAhead_ ? 0 : (roundWords - position_ % roundWords) % roundWords);
+      if (head > 0) {
+        generate(generator, round() + (roundWords - head), head);
+        launch(roundWords - head, out, head);
+      }
+      if (!isAhead_) generate(generator, round(), roundWords);
+      const auto first = static_cast<unsigned>(isAhead_ ? (position_ - 1) % roundWords + 1 : 0);
+      launch(first, out + head, static_cast<unsigned>(call.count) - head);
+    });
+    position_ += call.count;
+    isAhead_ = true;
+    return true;
+  }
+
+  bool giveWay(curandGenerator_t generator, const CurandCall& call) override {
+    // Catching up costs more than the pass would have, so it happens only once.
+    const bool wasAhead = isAhead_;
+    catchUp(generator);
+    generated_ = position_ += call.count;
+    return !wasAhead;
+  }
+
+  void catchUp(curandGenerator_t generator) override {
+    if (!isAhead_) return;
+    const gpu::StreamScope scope(executor_.gpu().value());
+    // Each call to this generator is slow to start.
+    constexpr std::uint64_t most = 4 * roundWords;
+    auto* const dropped = static_cast<std::uint32_t*>(executor_.scratch(Scratch::Engine, most * sizeof(std::uint32_t)));
+    while (generated_ < position_) generate(generator, dropped, std::min(position_ - generated_, most));
+    isAhead_ = false;
+  }
+
+ private:
+  std::uint32_t* round() {
+    return static_cast<std::uint32_t*>(executor_.scratch(Scratch::Engine, roundWords * sizeof(std::uint32_t)));
+  }
+
+  void generate(curandGenerator_t generator, std::uint32_t* words, std::uint64_t count) {
+    checkCurand(curandGenerate(generator, words, count), "curandGenerate");
+    generated_ += count;
+  }
+
+  template <class T>
+  void launch(unsigned first, T* out, unsigned count) {
+    twisterValues<<<rowWords / threads, threads, 0, executor_.gpu().value().stream>>>(round(), first, out, count);
+    gpu::check(cudaGetLastError(), "kernel launch");
+  }
+
+  Executor& executor_;
+  /// The words used so far, and those that cuRAND's generator has made.
+  std::uint64_t position_ = 0;
+  std::uint64_t generated_ = 0;
+  /// Whether `round()` holds the round of the last word used.
+  bool isAhead_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<StandIn> makeTwisterStandIn(Executor& executor) { return std::make_unique<TwisterStandIn>(executor); }
+
+}  // namespace variate::detail
