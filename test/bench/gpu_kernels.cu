@@ -113,8 +113,8 @@ void addRows(Suite& suite) {
   const Peer normals{"curand_normal4", launching<CurandNormals>};
   add("kernel: normal f32 by single calls", launching<SumOfNormals<1>>, normals);
   add("kernel: normal f32 4 at a time", launching<SumOfNormals<4>>, normals);
+  add("kernel: normal f32 8 at a time", launching<SumOfNormals<8>>, normals);
   add("kernel: normal f32 16 at a time", launching<SumOfNormals<16>>, normals);
-  add("kernel: normal f32 32 at a time", launching<SumOfNormals<32>>, normals);
   const Peer doubles{"curand_normal2_double", launching<CurandDoubleNormals>};
   add("kernel: normal f64 by single calls", launching<SumOfNormals<1, double>>, doubles);
   add("kernel: normal f64 16 at a time", launching<SumOfNormals<16, double>>, doubles);
