@@ -1,16 +1,15 @@
 // Stands in for cuRAND's MT19937 (Matsumoto and Nishimura, 1998), which is 8,192 twisters that take turns. A round has
 // all 624 words of each. cuRAND neither shows their states nor seeks, but a round of words is the states, tempered. So
 // the kernel starts from one of cuRAND's rounds, and the generator catches up by making words that are dropped.
-#include <curand_kernel.h>
-
 #include <algorithm>
-#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 
 #include "engines/curand_source.hpp"
 #include "engines/curand_stand_in.hpp"
 #include "gpu/runtime.hpp"
+#include "variate/math/real.hpp"
 
 namespace variate::detail {
 namespace {
@@ -76,10 +75,10 @@ __device__ void twist(std::uint32_t* state, unsigned column) {
 
 template <class T>
 __device__ T valueOf(std::uint32_t word) {
-  if constexpr (std::same_as<T, double>) {
-    return wrapped(_curand_uniform_double(word));
-  } else if constexpr (std::same_as<T, float>) {
-    return wrapped(_curand_uniform(word));
+  if constexpr (Real<T>) {
+    // The middle of the word's cell, which only a float rounds to 1.
+    const double middle = bitCast<double>(toBits(0x1p20) | word) - (0x1p20 - 0x1p-33);
+    return isFloat<T> ? wrapped(static_cast<T>(middle)) : static_cast<T>(middle);
   } else {
     return word;
   }
@@ -101,12 +100,16 @@ __global__ void __launch_bounds__(threads) twisterValues(std::uint32_t* round, u
   });
 
   for (unsigned passed = 0;; passed += roundWords) {
-    forEachRow(column, [&](unsigned row, unsigned i) {
-      // Before the first value, this wraps round to a large number.
-      const unsigned place = passed + row * rowWords + own - first;
-      const T value = valueOf<T>(tempered(state[i]));
-      if (place < count) out[place] = value;
-    });
+    // Before the first value, this wraps round to a large number.
+    const unsigned top = passed + own - first;
+    if (passed >= first && passed + roundWords <= first + count) {
+      forEachRow(column,
+                 [&](std::size_t row, unsigned i) { (out + top)[row * rowWords] = valueOf<T>(tempered(state[i])); });
+    } else {
+      forEachRow(column, [&](unsigned row, unsigned i) {
+        if (top + row * rowWords < count) out[top + row * rowWords] = valueOf<T>(tempered(state[i]));
+      });
+    }
     if (passed + roundWords >= first + count) break;
     __syncwarp();
     twist(state, column);

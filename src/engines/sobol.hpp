@@ -10,17 +10,10 @@
 #include "variate/laws/normal.hpp"
 #include "variate/laws/uniform.hpp"
 #include "variate/math/exp.hpp"
+#include "variate/math/integer.hpp"
 #include "variate/math/normal_quantile.hpp"
 
 namespace variate::detail::sobol {
-
-VARIATE_HD inline int lowestBit(std::uint64_t x) {
-#ifdef __CUDA_ARCH__
-  return __ffsll(static_cast<long long>(x)) - 1;
-#else
-  return __builtin_ctzll(x);
-#endif
-}
 
 /// A sequence in Gray-code order. A coordinate is a fraction of 64 bits, of which a 32-bit engine uses the high half.
 struct Sequence {

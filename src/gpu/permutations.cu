@@ -9,12 +9,12 @@
 #include "gpu/permutations.hpp"
 #include "gpu/race.cuh"
 #include "gpu/runtime.hpp"
+#include "gpu/steps.cuh"
 #include "rows/selection.hpp"
 
 namespace variate::detail::gpu {
 namespace {
 
-constexpr unsigned threads = 256;
 constexpr std::uint32_t none = UINT32_MAX;
 
 /// Short rows are sorted together, up to this many elements.

@@ -9,6 +9,7 @@
 
 #include "gpu/prefetch.cuh"
 #include "gpu/runtime.hpp"
+#include "gpu/steps.cuh"
 #include "variate/math/real.hpp"
 
 namespace variate::detail::gpu {
@@ -18,15 +19,14 @@ namespace variate::detail::gpu {
 /// share the same rows.
 template <class T, unsigned Across, class Product>
 class ProductTile {
-  static constexpr unsigned warp = 32;
   static constexpr unsigned warps = 8;
   static constexpr unsigned rowsPerLane = Across == warps ? 4 : 2;
   static constexpr unsigned width = 8;
 
  public:
-  static constexpr unsigned threads = warps * warp;
+  static constexpr unsigned threads = warps * warpLanes;
   static constexpr unsigned residentBlocks = (isFloat<T> ? 3 : 2) + (Across == warps ? 0 : 1);
-  static constexpr unsigned rows = warps / Across * rowsPerLane * warp;
+  static constexpr unsigned rows = warps / Across * rowsPerLane * warpLanes;
   static constexpr unsigned components = Across * width;
 
   /// The last tile overlaps the one before, and so is whole too.
@@ -37,10 +37,10 @@ class ProductTile {
     __shared__ Memory memory;
     const unsigned first = blockIdx.x * components;
     // Warps w and w + 4 share a scheduler, so a shallow one is paired with a deep one.
-    const unsigned own = threadIdx.x / warp;
+    const unsigned own = threadIdx.x / warpLanes;
     const unsigned place = own < warps / 2 ? own : 3 * warps / 2 - 1 - own;
     const unsigned offset = place % Across * width;
-    const unsigned row = place / Across * rowsPerLane * warp;
+    const unsigned row = place / Across * rowsPerLane * warpLanes;
     const auto depthBelow = [&](unsigned end) { return product_.factor.depths[min(end, k_) - 1]; };
     const unsigned depth = first + offset < k_ ? depthBelow(first + offset + width) : 0;
     const unsigned deepest = depthBelow(first + components);
@@ -50,7 +50,7 @@ class ProductTile {
     };
     for (unsigned step = 0; step + 1 < stages; ++step) start(step);
     if (!product_.sharesMean && first + offset < k_) {
-      for (unsigned r = threadIdx.x % warp; r < rowsPerLane * warp; r += warp) {
+      for (unsigned r = threadIdx.x % warpLanes; r < rowsPerLane * warpLanes; r += warpLanes) {
         prefetch(product_.meanOf(firstRow_ + row + r).addressOf(first + offset));
       }
     }
@@ -59,7 +59,7 @@ class ProductTile {
       __syncthreads();
       start(step + stages - 1);
       if (done < depth)
-        accumulate(memory.chunks[step % stages], row + threadIdx.x % warp, offset, min(depth - done, +chunk));
+        accumulate(memory.chunks[step % stages], row + threadIdx.x % warpLanes, offset, min(depth - done, +chunk));
     }
     __syncthreads();
     if (first + offset < k_) store(memory.turned[own], firstRow_ + row, first + offset);
@@ -83,7 +83,7 @@ class ProductTile {
   };
   union Memory {
     Chunk chunks[stages];
-    T turned[warps][warp][width + 1];
+    T turned[warps][warpLanes][width + 1];
   };
 
   /// An element some rows further down, by one multiply-add.
@@ -122,7 +122,7 @@ class ProductTile {
       Values<vector> normals[rowsPerLane];
 #pragma unroll
       for (unsigned r = 0; r < rowsPerLane; ++r) {
-        normals[r] = reinterpret_cast<const Values<vector>&>(memory.normals[row + r * warp][c]);
+        normals[r] = reinterpret_cast<const Values<vector>&>(memory.normals[row + r * warpLanes][c]);
       }
 #pragma unroll
       for (unsigned v = 0; v < vector; ++v) {
@@ -136,8 +136,8 @@ class ProductTile {
   }
 
   /// The sums change lanes, so that neighbouring lanes write neighbouring components.
-  __device__ void store(T (&turned)[warp][width + 1], unsigned firstRow, unsigned firstComponent) const {
-    const unsigned lane = threadIdx.x % warp;
+  __device__ void store(T (&turned)[warpLanes][width + 1], unsigned firstRow, unsigned firstComponent) const {
+    const unsigned lane = threadIdx.x % warpLanes;
     const unsigned i = min(firstComponent + lane % width, k_ - 1);
     const bool exists = firstComponent + lane % width < k_;
     const unsigned row = firstRow + lane / width;
@@ -149,15 +149,16 @@ class ProductTile {
       for (unsigned j = 0; j < width; ++j) turned[lane][j] = sums_[r][j];
       __syncwarp();
       const auto put = [&](unsigned step, double mean) {
-        *below(out, r * warp + step) = Product::valueOf(mean, deviation, turned[lane / width + step][lane % width]);
+        *below(out, r * warpLanes + step) =
+            Product::valueOf(mean, deviation, turned[lane / width + step][lane % width]);
       };
       if (exists && product_.sharesMean) {
 #pragma unroll
-        for (unsigned step = 0; step < warp; step += warp / width) put(step, sharedMean);
+        for (unsigned step = 0; step < warpLanes; step += warpLanes / width) put(step, sharedMean);
       } else if (exists) {
 #pragma unroll 1
-        for (unsigned step = 0; step < warp; step += warp / width)
-          put(step, product_.meanOf(row + r * warp + step).at(i));
+        for (unsigned step = 0; step < warpLanes; step += warpLanes / width)
+          put(step, product_.meanOf(row + r * warpLanes + step).at(i));
       }
       __syncwarp();
     }

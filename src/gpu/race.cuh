@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "gpu/prefetch.cuh"
+#include "gpu/steps.cuh"
 #include "rows/selection.hpp"
 
 namespace variate::detail::gpu {
@@ -203,15 +204,13 @@ struct StartRace {
 /// Takes a row's few winners one at a time, with no sort. Each lane of a warp knows the leader among every 32nd racer,
 /// and all of them help it to find its next.
 struct PickWinners {
-  static constexpr std::uint32_t warp = 32;
-
   struct Leader {
     __device__ void challenge(Leader other) {
       if (other.time < time || (other.time == time && other.index < index)) *this = other;
     }
     [[nodiscard]] __device__ Leader bestInWarp() const {
       Leader best = *this;
-      for (int half = warp / 2; half > 0; half /= 2) {
+      for (int half = warpLanes / 2; half > 0; half /= 2) {
         best.challenge({__shfl_xor_sync(~0U, best.time, half), __shfl_xor_sync(~0U, best.index, half)});
       }
       return best;
@@ -222,8 +221,8 @@ struct PickWinners {
   };
 
   __device__ void operator()(std::uint64_t thread) const {
-    const std::uint32_t lane = thread % warp;
-    const std::uint64_t row = thread / warp;
+    const std::uint32_t lane = thread % warpLanes;
+    const std::uint64_t row = thread / warpLanes;
     std::uint64_t* const own = times + row * classes;
     const auto bestOf = [&](std::uint32_t first, std::uint32_t stride) {
       Leader best{UINT64_MAX, UINT32_MAX};
@@ -231,7 +230,7 @@ struct PickWinners {
       for (std::uint32_t i = first; i < classes; i += stride) best.challenge({own[i], i});
       return best;
     };
-    Leader leader = bestOf(lane, warp);
+    Leader leader = bestOf(lane, warpLanes);
     for (std::uint32_t place = 0; place < k; ++place) {
       const std::uint32_t winner = leader.bestInWarp().index;
       if (lane == 0) {
@@ -239,8 +238,8 @@ struct PickWinners {
         own[winner] = UINT64_MAX;
       }
       __syncwarp();
-      const Leader next = bestOf(winner % warp + lane * warp, warp * warp).bestInWarp();
-      if (lane == winner % warp) leader = next;
+      const Leader next = bestOf(winner % warpLanes + lane * warpLanes, warpLanes * warpLanes).bestInWarp();
+      if (lane == winner % warpLanes) leader = next;
       __syncwarp();
     }
   }

@@ -16,6 +16,7 @@
 #include "gpu/permutations.hpp"
 #include "gpu/product.cuh"
 #include "gpu/runtime.hpp"
+#include "gpu/steps.cuh"
 #include "rows/row.hpp"
 
 namespace variate::detail::gpu {
@@ -28,7 +29,7 @@ class Team {
   __device__ Team(std::uint32_t lanes, std::uint64_t* verdict)
       : lanes_(lanes),
         lane_(threadIdx.x & (lanes - 1)),
-        mask_(lanes >= warp ? ~0U : ((1U << lanes) - 1) << (threadIdx.x - lane_) % warp),
+        mask_(lanes >= warpLanes ? ~0U : ((1U << lanes) - 1) << (threadIdx.x - lane_) % warpLanes),
         verdict_(verdict) {}
 
   [[nodiscard]] __device__ std::uint32_t size() const { return lanes_; }
@@ -55,7 +56,7 @@ class Team {
   }
 
   __device__ void wait() const {
-    if (lanes_ > warp) {
+    if (lanes_ > warpLanes) {
       __syncthreads();
     } else if (lanes_ > 1) {
       __syncwarp(mask_);
@@ -81,8 +82,8 @@ class Team {
       takeRuns.template operator()<3>();
     }
     takeRuns.template operator()<1>();
-    if (lanes_ > warp) partial = foldWarps(partial, combine);
-    for (std::uint32_t half = min(lanes_, +warp) / 2; half > 0; half /= 2) {
+    if (lanes_ > warpLanes) partial = foldWarps(partial, combine);
+    for (std::uint32_t half = min(lanes_, +warpLanes) / 2; half > 0; half /= 2) {
       partial = combine(partial, exchange(partial, half));
     }
     return partial;
@@ -125,8 +126,6 @@ class Team {
   }
 
  private:
-  static constexpr std::uint32_t warp = 32;
-
   template <class T>
   __device__ T exchange(T value, std::uint32_t distance) const {
     std::uint32_t words[sizeof(T) / 4];
@@ -139,11 +138,13 @@ class Team {
   /// The halvings from a block down to a warp, which every warp does for itself.
   template <class T, class Combine>
   __device__ T foldWarps(T partial, Combine combine) const {
-    static_assert(mostLanes == 8 * warp);
+    static_assert(mostLanes == 8 * warpLanes);
     __shared__ T all[mostLanes];
     all[lane_] = partial;
     __syncthreads();
-    const auto pair = [&](int w) { return combine(all[lane_ % warp + w * warp], all[lane_ % warp + (w + 4) * warp]); };
+    const auto pair = [&](int w) {
+      return combine(all[lane_ % warpLanes + w * warpLanes], all[lane_ % warpLanes + (w + 4) * warpLanes]);
+    };
     partial = combine(combine(pair(0), pair(2)), combine(pair(1), pair(3)));
     __syncthreads();
     return partial;
@@ -322,8 +323,8 @@ class RowBackend {
     const std::size_t room = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) * 2 / 5;
     if (leastBytes > room) return forTeams(job.count, layout.lanes, InPlace<T, Work>{work, out, layout.length});
     // Teams take several short rows each, for more loads under way, if that leaves blocks enough.
-    const auto turns =
-        max<std::size_t>(min(job.count / (layout.together * processors()), 16 * mostLanes * sizeof(T) / leastBytes), 1);
+    const std::size_t mostBytes = min<std::size_t>(16 * mostLanes * sizeof(T), room);
+    const auto turns = max<std::size_t>(min(job.count / (layout.together * processors()), mostBytes / leastBytes), 1);
     layout.together *= turns;
     const auto kernel = changeStagedRows<T, Work>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(room)),

@@ -1,7 +1,8 @@
-// Wide integer products, and division by way of them.
+// Wide integer products, division by way of them, and bits.
 #pragma once
 
 #include <bit>
+#include <concepts>
 #include <cstdint>
 
 #include "variate/config.hpp"
@@ -33,6 +34,16 @@ VARIATE_HD inline std::uint64_t multiplyHigh(std::uint64_t a, std::uint64_t b) {
   return __umul64hi(a, b);
 #else
   return static_cast<std::uint64_t>(WideUnsigned{a} * b >> 64);
+#endif
+}
+
+/// The place of the lowest bit that is set. There must be one.
+template <std::unsigned_integral Bits>
+VARIATE_HD inline int lowestBit(Bits bits) {
+#ifdef __CUDA_ARCH__
+  return (sizeof bits <= 4 ? __ffs(static_cast<int>(bits)) : __ffsll(static_cast<long long>(bits))) - 1;
+#else
+  return __builtin_ctzll(bits);
 #endif
 }
 

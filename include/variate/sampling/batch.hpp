@@ -8,20 +8,13 @@
 
 #include "variate/config.hpp"
 #include "variate/engines/retries.hpp"
+#include "variate/math/integer.hpp"
 #include "variate/sampling/sampler.hpp"
 
 namespace variate::detail {
 
 /// The most values in a batch: one bit of a word for each.
 inline constexpr int maxBatch = 32;
-
-VARIATE_HD inline int lowestBit(std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(bits)) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
 
 /// The words of one value, until that value takes their place. Sharing halves the registers of a batch.
 template <class T, int Words>

@@ -17,7 +17,7 @@
 namespace variate::detail {
 
 /// Read as signed, a word gives the sign of the value, and its size over 2^32 is the probability beyond the value.
-/// The members mean what those of `StandardNormal` do.
+/// The members mean what those of `StandardNormal` do, but a value may be 0.
 class InvertedNormal : public SeldomRetries {
  public:
   using Table = Parabolas;
