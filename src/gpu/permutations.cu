@@ -304,7 +304,7 @@ void chooseByRace(const Job& job, Executor& executor) {
       auto* const times =
           static_cast<std::uint64_t*>(executor.scratch(Scratch::Work, part.count * classes * sizeof(std::uint64_t)));
       forEach(part.count * classes, stream, StartRace{RowJob(part), times, nullptr});
-      forEach(part.count * PickWinners::warp, stream, PickWinners{times, classes, k, part.out, part.plan->type});
+      forEach(part.count * warpLanes, stream, PickWinners{times, classes, k, part.out, part.plan->type});
     });
     return;
   }

@@ -323,7 +323,7 @@ class RowBackend {
     const std::size_t room = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) * 2 / 5;
     if (leastBytes > room) return forTeams(job.count, layout.lanes, InPlace<T, Work>{work, out, layout.length});
     // Teams take several short rows each, for more loads under way, if that leaves blocks enough.
-    const std::size_t mostBytes = min<std::size_t>(16 * mostLanes * sizeof(T), room);
+    const auto mostBytes = min<std::size_t>(16 * mostLanes * sizeof(T), room);
     const auto turns = max<std::size_t>(min(job.count / (layout.together * processors()), mostBytes / leastBytes), 1);
     layout.together *= turns;
     const auto kernel = changeStagedRows<T, Work>;
