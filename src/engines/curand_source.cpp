@@ -54,8 +54,9 @@ std::unique_ptr<StandIn> standInFor(Engine engine, Executor& executor) {
   checkCurand(curandGetVersion(&version), "curandGetVersion");
   // Any release may change its default ordering.
   if (version / 100 != 104) return nullptr;
-  if (engine == Engine::Mt19937) return makeTwisterStandIn(executor);
-  return engine == Engine::CurandPhilox || engine == Engine::Mrg32k3a ? makeLanesStandIn(engine, executor) : nullptr;
+  if (engine == Engine::Mt19937) return makeMt19937StandIn(executor);
+  if (engine == Engine::Mtgp32) return makeMtgp32StandIn(executor);
+  return engine == Engine::Xorwow ? nullptr : makeLanesStandIn(engine, executor);
 }
 
 class CurandSource final : public BufferedSource {
@@ -80,7 +81,7 @@ class CurandSource final : public BufferedSource {
     if (!rewinds) create();
     if (options.legacyOrdering) {
       checkCurand(curandSetGeneratorOrdering(handle(), CURAND_ORDERING_PSEUDO_LEGACY), "curandSetGeneratorOrdering");
-      if (engine_ == Engine::Mrg32k3a) standIn_.reset();
+      if (engine_ == Engine::Mrg32k3a || engine_ == Engine::Mtgp32) standIn_.reset();
     }
     const std::uint64_t key = options.streamNumber == 0 ? seed.value() : seedHash(seed.value(), options.streamNumber);
     checkCurand(curandSetPseudoRandomGeneratorSeed(handle(), key), "curandSetPseudoRandomGeneratorSeed");

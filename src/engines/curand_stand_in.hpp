@@ -41,8 +41,8 @@ class StandIn {
 
 /// For `CurandPhilox` or `Mrg32k3a`.
 std::unique_ptr<StandIn> makeLanesStandIn(Engine engine, Executor& executor);
-/// For `Mt19937`.
-std::unique_ptr<StandIn> makeTwisterStandIn(Executor& executor);
+std::unique_ptr<StandIn> makeMt19937StandIn(Executor& executor);
+std::unique_ptr<StandIn> makeMtgp32StandIn(Executor& executor);
 
 /// Calls `use` with the call's output, as an array of its own type.
 template <class Use>

@@ -30,6 +30,7 @@ constexpr std::array<Kind, 5> kinds{{{Engine::Xorwow, CURAND_RNG_PSEUDO_XORWOW, 
                                      {Engine::CurandPhilox, CURAND_RNG_PSEUDO_PHILOX4_32_10, false}}};
 constexpr Kind xorwow = kinds.front();
 constexpr Kind mrg32k3a = kinds[1];
+constexpr Kind mtgp32 = kinds[2];
 constexpr Kind mt19937 = kinds[3];
 constexpr Kind philox = kinds.back();
 
@@ -161,34 +162,31 @@ void checkStep(CurandRandom& rng, DirectCurand& direct, const Kind& kind, char s
   }
 }
 
-TEST_CASE("large uniform fills get cuRAND's numbers amid any other calls", "[curand][gpu]") {
-  // Words, floats, doubles, normals and log-normals of both types, scalar calls, calls on the handle, and seeding.
-  for (const std::string_view program : {"FwfcfsfFnfFlfFhF", "wDdddmdDkDdwF", "wwDsFDhdddd", "wwwDfD", "Fmddddw"}) {
-    for (const Kind& kind : {mrg32k3a, philox}) {
-      CurandRandom rng(seed, kind.engine);
-      DirectCurand direct = directly(kind, Backend::Gpu);
-      for (std::size_t i = 0; i < program.size(); ++i) {
-        CAPTURE(nameOf(kind.engine), program, i);
-        checkStep(rng, direct, kind, program[i], i % 3);
-      }
-    }
+void checkSteps(const Kind& kind, std::string_view program) {
+  CurandRandom rng(seed, kind.engine);
+  DirectCurand direct = directly(kind, Backend::Gpu);
+  for (std::size_t i = 0; i < program.size(); ++i) {
+    CAPTURE(nameOf(kind.engine), program, i);
+    checkStep(rng, direct, kind, program[i], i % 3);
   }
 }
 
-TEST_CASE("large uniform fills get MT19937's numbers amid any other calls", "[curand][gpu]") {
+TEST_CASE("large uniform fills get cuRAND's numbers amid any other calls", "[curand][gpu]") {
+  // Words, floats, doubles, normals and log-normals of both types, scalar calls, calls on the handle, and seeding.
+  for (const std::string_view program : {"FwfcfsfFnfFlfFhF", "wDdddmdDkDdwF", "wwDsFDhdddd", "wwwDfD", "Fmddddw"}) {
+    for (const Kind& kind : {mrg32k3a, philox}) checkSteps(kind, program);
+  }
+}
+
+TEST_CASE("large uniform fills get the Mersenne twisters' numbers amid any other calls", "[curand][gpu]") {
   // The first of them starts at the head of a round of the twisters, and then within one.
   for (const std::string_view program : {"FwfcdsDFFnfFD", "wnmlkcDdwFhF"}) {
-    CurandRandom rng(seed, mt19937.engine);
-    DirectCurand direct = directly(mt19937, Backend::Gpu);
-    for (std::size_t i = 0; i < program.size(); ++i) {
-      CAPTURE(program, i);
-      checkStep(rng, direct, mt19937, program[i], i % 3);
-    }
+    for (const Kind& kind : {mtgp32, mt19937}) checkSteps(kind, program);
   }
 }
 
 TEST_CASE("large uniform fills keep the legacy ordering", "[curand][gpu]") {
-  for (const Kind& kind : {mrg32k3a, mt19937, philox}) {
+  for (const Kind& kind : {mrg32k3a, mtgp32, mt19937, philox}) {
     INFO(nameOf(kind.engine));
     CurandRandom rng(seed, {.engine = kind.engine, .legacyOrdering = true});
     DirectCurand direct = directly(kind, Backend::Gpu);
@@ -228,7 +226,7 @@ TEST_CASE("a double of 1 becomes 0 wherever in a fill it falls", "[curand][gpu]"
     std::size_t place;
   };
   // About one double in 2^32 is 1 with these engines. A search over seeds found these.
-  for (const Case& each : {Case{mrg32k3a, 4, 6'689'016}, Case{kinds[2], 186, 607'765}}) {
+  for (const Case& each : {Case{mrg32k3a, 4, 6'689'016}, Case{mtgp32, 186, 607'765}}) {
     DirectCurand direct(each.kind.type, Backend::Gpu);
     expectSuccess(curandSetPseudoRandomGeneratorSeed(direct.handle(), each.seed));
     REQUIRE(direct.call(curandGenerateUniformDouble, each.place + 1)[each.place] == 1);

@@ -1,14 +1,11 @@
 // Stands in for cuRAND's MT19937 (Matsumoto and Nishimura, 1998), which is 8,192 twisters that take turns. A round has
-// all 624 words of each. cuRAND neither shows their states nor seeks, but a round of words is the states, tempered. So
-// the kernel starts from one of cuRAND's rounds, and the generator catches up by making words that are dropped.
-#include <algorithm>
+// all 624 words of each. cuRAND does not show their states, but a round of words is the states, tempered. So the
+// kernel starts from one of cuRAND's rounds.
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 
-#include "engines/curand_source.hpp"
-#include "engines/curand_stand_in.hpp"
-#include "gpu/runtime.hpp"
+#include "engines/curand_seekless.hpp"
 #include "variate/math/real.hpp"
 
 namespace variate::detail {
@@ -118,79 +115,41 @@ __global__ void __launch_bounds__(threads) twisterValues(std::uint32_t* round, u
   forEachRow(column, [&](unsigned row, unsigned i) { round[row * rowWords + own] = tempered(state[i]); });
 }
 
-/// Every value of every call takes one word.
-class TwisterStandIn final : public StandIn {
+class Mt19937StandIn final : public SeeklessStandIn {
  public:
-  explicit TwisterStandIn(Executor& executor) : executor_(executor) {}
-
-  void restart(std::uint64_t /*seed*/) override {
-    position_ = generated_ = 0;
-    isAhead_ = false;
-  }
-
-  bool make(curandGenerator_t generator, const CurandCall& call) override {
-    // A fill of two rounds or more takes all the words that cuRAND makes for its start.
-    const bool gains = isAhead_ || (call.kind == CurandCall::Kind::Uniforms && call.count >= 2 * roundWords);
-    if (!gains || call.kind == CurandCall::Kind::Normals) return false;
-    withOutputOf(call, [&](auto* out) {
-      const auto head = static_cast<unsigned>(isAhead_ ? 0 : (roundWords - position_ % roundWords) % roundWords);
-      if (head > 0) {
-        generate(generator, round() + (roundWords - head), head);
-        launch(roundWords - head, out, head);
-      }
-      if (!isAhead_) generate(generator, round(), roundWords);
-      const auto first = static_cast<unsigned>(isAhead_ ? (position_ - 1) % roundWords + 1 : 0);
-      launch(first, out + head, static_cast<unsigned>(call.count) - head);
-    });
-    position_ += call.count;
-    isAhead_ = true;
-    return true;
-  }
-
-  bool giveWay(curandGenerator_t generator, const CurandCall& call) override {
-    // Catching up costs more than the pass would have, so it happens only once.
-    const bool wasAhead = isAhead_;
-    catchUp(generator);
-    generated_ = position_ += call.count;
-    return !wasAhead;
-  }
-
-  void catchUp(curandGenerator_t generator) override {
-    if (!isAhead_) return;
-    const gpu::StreamScope scope(executor_.gpu().value());
-    // Each call to this generator is slow to start.
-    constexpr std::uint64_t most = 4 * roundWords;
-    auto* const dropped = static_cast<std::uint32_t*>(executor_.scratch(Scratch::Engine, most * sizeof(std::uint32_t)));
-    while (generated_ < position_) generate(generator, dropped, std::min(position_ - generated_, most));
-    isAhead_ = false;
-  }
+  /// A fill of two rounds takes all the words that cuRAND makes for its start.
+  explicit Mt19937StandIn(Executor& executor) : SeeklessStandIn(executor, std::uint64_t{2} * roundWords) {}
 
  private:
-  std::uint32_t* round() {
-    return static_cast<std::uint32_t*>(executor_.scratch(Scratch::Engine, roundWords * sizeof(std::uint32_t)));
+  void start(curandGenerator_t generator, const CurandCall& call, std::uint64_t /*seed*/,
+             std::uint64_t position) override {
+    const auto head = static_cast<unsigned>((roundWords - position % roundWords) % roundWords);
+    if (head > 0) {
+      generate(generator, round() + (roundWords - head), head);
+      launch(roundWords - head, call, 0, head);
+    }
+    generate(generator, round(), roundWords);
+    launch(0, call, head, call.count);
   }
 
-  void generate(curandGenerator_t generator, std::uint32_t* words, std::uint64_t count) {
-    checkCurand(curandGenerate(generator, words, count), "curandGenerate");
-    generated_ += count;
+  void resume(const CurandCall& call, std::uint64_t position) override {
+    launch(static_cast<unsigned>((position - 1) % roundWords + 1), call, 0, call.count);
   }
 
-  template <class T>
-  void launch(unsigned first, T* out, unsigned count) {
-    twisterValues<<<rowWords / threads, threads, 0, executor_.gpu().value().stream>>>(round(), first, out, count);
-    gpu::check(cudaGetLastError(), "kernel launch");
-  }
+  /// The round of the last word used.
+  std::uint32_t* round() { return memory<std::uint32_t>(roundWords); }
 
-  Executor& executor_;
-  /// The words used so far, and those that cuRAND's generator has made.
-  std::uint64_t position_ = 0;
-  std::uint64_t generated_ = 0;
-  /// Whether `round()` holds the round of the last word used.
-  bool isAhead_ = false;
+  /// Makes the call's values in [from, to), from word `first` of the round on.
+  void launch(unsigned first, const CurandCall& call, unsigned from, std::uint64_t to) {
+    withOutputOf(call, [&](auto* out) {
+      twisterValues<<<rowWords / threads, threads, 0, stream()>>>(round(), first, out + from,
+                                                                  static_cast<unsigned>(to - from));
+    });
+  }
 };
 
 }  // namespace
 
-std::unique_ptr<StandIn> makeTwisterStandIn(Executor& executor) { return std::make_unique<TwisterStandIn>(executor); }
+std::unique_ptr<StandIn> makeMt19937StandIn(Executor& executor) { return std::make_unique<Mt19937StandIn>(executor); }
 
 }  // namespace variate::detail
